@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # A guest's first process: mounts the root disk, then becomes a shell that takes the lab's orders.
 set -eu
-[ $$ = 1 ] || exit 1
+[ $$ = 1 ] && [ -x /busybox ] || exit 1
 
 for module in /modules/*.ko; do
     # A module that fails to load shows below, as a missing disk or port.

@@ -16,6 +16,7 @@ BOARDS = {"x86_64": ("pc", "ttyS0"), "aarch64": ("virt", "ttyAMA0")}
 # Fixed addresses and no mitigations let the emulator reuse the code that it has translated.
 KERNEL_OPTIONS = ("quiet panic=-1 nokaslr norandmaps mitigations=off nosoftlockup no_timer_check "
                   "cryptomgr.notests init_on_alloc=0 tsc=reliable")
+MARK = "profdoctor.lab"  # on the kernel's command line; without it no script of guest/ runs
 TIME_LIMIT = 180  # seconds for one command; generous, since the machine may be busy
 END = re.compile(rb"\n@@end (\d+)\n$")
 
@@ -45,7 +46,7 @@ def command_line(guest: Guest, media: Media, console: str) -> list[str]:
         "-nodefaults", "-nic", "none", "-display", "none", "-no-reboot",
         "-m", "2048", "-smp", str(guest.cpus), *guest.qemu,
         "-kernel", str(media.kernel), "-initrd", str(media.initramfs),
-        "-append", f"console={serial} {KERNEL_OPTIONS} {guest.kernel_options}",
+        "-append", f"console={serial} {MARK} {KERNEL_OPTIONS} {guest.kernel_options}",
         "-serial", f"file:{console}", "-chardev", "stdio,id=shell,signal=off",
         "-device", "virtio-serial-pci", "-device", "virtserialport,chardev=shell",
     ]

@@ -2,6 +2,7 @@
 # Compiles a small program into /run/built/PROGRAM, with the flags given. The source is beside it as
 # SOURCE.c, so that a fix's command for the compiler runs there as it is printed.
 set -eu
+grep -qw profdoctor.lab /proc/cmdline || { echo "$0 runs only in a guest of the lab" >&2; exit 1; }
 mkdir -p /run/built
 cd /run/built
 ln -sf gcc /usr/bin/cc

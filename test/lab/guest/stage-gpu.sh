@@ -2,6 +2,7 @@
 # Stages the files by which a GPU's driver is seen, as the drivers' sources lay them out. There is no
 # GPU behind them: each node is the null device. `stage-gpu none` takes them away again.
 set -eu
+grep -qw profdoctor.lab /proc/cmdline || { echo "$0 runs only in a guest of the lab" >&2; exit 1; }
 
 put() {
     mkdir -p "${1%/*}"

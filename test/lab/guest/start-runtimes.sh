@@ -1,0 +1,57 @@
+#!/bin/sh
+# Makes the image `lab` from this guest's own files, and starts each runtime named with it. The
+# image holds the programs to be profiled; the profilers come from the guest's /usr and /opt.
+set -eu
+grep -qw profdoctor.lab /proc/cmdline || { echo "$0 runs only in a guest of the lab" >&2; exit 1; }
+root=/var/lib/lab/root
+image=/var/lib/lab/image.tar
+
+make_image() {
+    mkdir -p $root
+    cd $root
+    mkdir -p app dev etc opt proc run sys tmp usr var/tmp
+    mkdir -m 777 work
+    chmod 1777 tmp var/tmp
+    for name in bin sbin lib lib64; do ln -s usr/$name $name; done
+    cp /etc/passwd /etc/group /usr/lib/os-release etc
+    cp /usr/local/bin/target /usr/local/bin/hot.py app
+    tar -cf $image .
+}
+
+daemon() {
+    systemd-run -q -p DefaultDependencies=no -p Type=notify -p Delegate=yes -p KillMode=process \
+        -p "StandardOutput=append:/run/$1.log" --unit "$1" "$@" || { tail "/run/$1.log"; exit 1; }
+}
+
+start_containerd() {
+    systemctl is-active -q containerd || daemon containerd
+}
+
+start_docker() {
+    start_containerd
+    daemon dockerd --containerd /run/containerd/containerd.sock --bridge none --iptables=false \
+        --ip6tables=false --ip-forward=false --userland-proxy=false --log-driver none \
+        --exec-opt native.cgroupdriver=cgroupfs --add-runtime runsc=/usr/bin/runsc
+    docker import $image lab
+}
+
+# What the packages' scripts and a login would have set up.
+configure_podman() {
+    echo alice:100000:65536 | tee /etc/subuid >/etc/subgid
+    install -d -o alice -g alice /home/alice /run/user/2001
+    printf '%s\n' '[containers]' 'log_driver = "none"' '[engine]' 'cgroup_manager = "cgroupfs"' \
+        'events_logger = "none"' >/etc/containers/containers.conf
+    printf '%s\n' '[storage]' 'driver = "overlay"' 'runroot = "/run/containers/storage"' \
+        'graphroot = "/var/lib/containers/storage"' >/etc/containers/storage.conf
+}
+
+[ -e $image ] || (make_image)
+for runtime; do
+    case $runtime in
+    docker) start_docker ;;
+    containerd) start_containerd ;;
+    podman) configure_podman && podman import -q $image lab ;;
+    rootless) configure_podman && as-alice podman import -q $image lab ;;
+    *) echo "start-runtimes: what is $runtime?" >&2 && exit 2 ;;
+    esac
+done
