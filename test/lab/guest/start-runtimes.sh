@@ -20,11 +20,11 @@ make_image() {
 
 daemon() {
     systemd-run -q -p DefaultDependencies=no -p Type=notify -p Delegate=yes -p KillMode=process \
-        -p "StandardOutput=append:/run/$1.log" --unit "$1" "$@" || { tail "/run/$1.log"; exit 1; }
+        -p "StandardOutput=append:/run/$1.log" --unit "lab-$1" "$@" || { tail "/run/$1.log"; exit 1; }
 }
 
 start_containerd() {
-    systemctl is-active -q containerd || daemon containerd
+    systemctl is-active -q lab-containerd || daemon containerd
 }
 
 start_docker() {
