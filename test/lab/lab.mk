@@ -4,6 +4,7 @@
 #   make lab-all                      everything
 #   make lab SCENES='^deb13 .*yama'   the scenes whose text, guest first, matches an expression
 #   make lab SUITE=NAME               test/lab/suites/NAME.py alone
+#   make lab-containers               the container runtimes; it takes SCENES too
 
 SCENES ?=
 SUITE ?=
@@ -16,11 +17,15 @@ LAB_PROGRAMS := $(foreach machine,$(LAB_MACHINES),$(BUILD)/static/profdoctor-$(m
 	$(LAB_HELPERS:%=$(BUILD)/lab/$(machine)/%))
 LAB_CFLAGS := -std=c11 -O1 -Wall -Wextra -Werror -static -pthread
 
-.PHONY: lab lab-all lab-programs deps-lab
+.PHONY: lab lab-all lab-containers lab-programs deps-lab
 
 lab lab-all: lab-programs
 	python3 -B test/lab/lab.py --build $(BUILD) --cache $(LAB_CACHE) --jobs $(LAB_JOBS) \
 		--machines $(LAB_MACHINES) $(if $(filter lab-all,$@),--all) $(SUITE:%=--suite %) \
+		--scenes='$(value SCENES)'
+
+lab-containers: $(BUILD)/static/profdoctor-x86_64 $(LAB_HELPERS:%=$(BUILD)/lab/x86_64/%)
+	python3 -B test/lab/lab_containers.py --build $(BUILD) --cache $(LAB_CACHE) --jobs $(LAB_JOBS) \
 		--scenes='$(value SCENES)'
 
 lab-programs: $(LAB_PROGRAMS)

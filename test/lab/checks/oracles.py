@@ -32,7 +32,7 @@ class Oracle:
             return dict(report["command"])
         return dict(report["tools" if self.option == "--tool" else "collections"][self.subject])
 
-    def script(self, runner: str) -> str:
+    def script(self, runner: str, leftovers: str = "/run/work/* /run/work/.[a-z]*") -> str:
         """The shell text that runs the tool through `runner`, which sets its credentials."""
         text = f"{runner} {self.command}"
         if self.lines:
@@ -40,7 +40,7 @@ class Oracle:
             text = f"{{ setsid {text} & wait $!; kill -9 -$! 2>&-; }} 2>&1 | head -n {self.lines}"
         if self.reader:
             text += f" && {runner} {self.reader}"
-        return f"rm -rf /run/work/* /run/work/.[a-z]*; {text}"
+        return f"rm -rf {leftovers}; {text}"
 
     @staticmethod
     def may_have_missed(output: str) -> bool:

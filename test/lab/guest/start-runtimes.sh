@@ -10,7 +10,6 @@ make_image() {
     mkdir -p $root
     cd $root
     mkdir -p app dev etc opt proc run sys tmp usr var/tmp
-    mkdir -m 777 work
     chmod 1777 tmp var/tmp
     for name in bin sbin lib lib64; do ln -s usr/$name $name; done
     cp /etc/passwd /etc/group /usr/lib/os-release etc
@@ -29,10 +28,34 @@ start_containerd() {
 
 start_docker() {
     start_containerd
+    mkdir -p /etc/docker
+    echo '{"runtimes": {"runsc": {"path": "/usr/bin/runsc", "runtimeArgs": ["--network=none"]}}}' \
+        >/etc/docker/daemon.json
     daemon dockerd --containerd /run/containerd/containerd.sock --bridge none --iptables=false \
         --ip6tables=false --ip-forward=false --userland-proxy=false --log-driver none \
-        --exec-opt native.cgroupdriver=cgroupfs --add-runtime runsc=/usr/bin/runsc
+        --exec-opt native.cgroupdriver=cgroupfs
     docker import $image lab
+}
+
+import_to_containerd() {
+    start_containerd
+    configure_podman
+    podman import -q $image lab
+    podman save -q --format oci-archive -o $image.oci lab
+    ctr images import --index-name lab $image.oci
+}
+
+# profile NAME RULES: all but tracing and capabilities is allowed.
+profile() {
+    echo "profile $1 flags=(attach_disconnected) { file, network, signal, unix, mount, $2 }" |
+        apparmor_parser -rK
+}
+
+load_profiles() {
+    profile open 'capability, ptrace,'
+    profile no-ptrace 'capability,'
+    profile own-peers 'capability, ptrace peer=own-peers,'
+    profile no-capabilities 'ptrace,'
 }
 
 # What the packages' scripts and a login would have set up.
@@ -49,7 +72,8 @@ configure_podman() {
 for runtime; do
     case $runtime in
     docker) start_docker ;;
-    containerd) start_containerd ;;
+    containerd) import_to_containerd ;;
+    apparmor) load_profiles ;;
     podman) configure_podman && podman import -q $image lab ;;
     rootless) configure_podman && as-alice podman import -q $image lab ;;
     *) echo "start-runtimes: what is $runtime?" >&2 && exit 2 ;;

@@ -9,10 +9,10 @@ from checks import remedies
 from checks.oracles import ORACLES
 from emulation.qemu import Shell
 from harness import Check, Job, Lab
+from situations.init import UNITS, start_systemd
 from situations.staged import Disagreement, must
 
 ORACLE = ORACLES["perf-record-system"]
-UNITS = "/etc/systemd/system"
 SERVICE = """[Unit]
 DefaultDependencies=no
 [Service]
@@ -23,9 +23,6 @@ WorkingDirectory=/run/work
 StandardOutput=truncate:/run/output
 ExecStart=-/bin/sh /run/job
 """
-# The shell that takes the lab's orders is the first process, so it leaves another in its place.
-HAND_OVER = r"""{ printf '\n@@end 0\n'; exec sh -s; } <&1 &
-    exec /lib/systemd/systemd --system --unit=lab.target --log-target=null --show-status=no"""
 
 
 def write(shell: Shell, path: str, text: str) -> None:
@@ -93,11 +90,9 @@ def attempt(shell: Shell, step: Callable[[Shell], None]) -> Check:
 
 def run(lab: Lab) -> Iterator[Check]:
     with lab.boot("deb12-systemd") as shell:
-        must(shell, "staging", f"mkdir -p {UNITS} && sysctl -w kernel.perf_event_paranoid=2")
-        write(shell, f"{UNITS}/lab.target", "[Unit]\nDefaultDependencies=no\n")
+        must(shell, "staging", "sysctl -w kernel.perf_event_paranoid=2")
+        start_systemd(shell)
         write(shell, f"{UNITS}/lab.service", SERVICE)
-        shell.run(HAND_OVER)
-        shell.run("until systemctl is-active -q lab.target; do sleep 0.2; done")
         for step in (drop_in, persistence, call_filter):
             yield attempt(shell, step)
 

@@ -1,0 +1,1 @@
+"""Holds the advice for containers against real runtimes. See README.md beside this."""
