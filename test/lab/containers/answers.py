@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from checks.oracles import Oracle
 from containers.settings import RUNTIMES, Place, Setting
+from containers.stage import without_pid
 from situations.staged import Disagreement, Json
 
 SHELL = '"${SHELL:-sh}"'
@@ -69,7 +70,8 @@ def follow(setting: Setting, oracle: Oracle, report: Json) -> tuple[Setting, Ora
     lines = report["answer"]["commands"]
     if command.get("instead"):
         program = "target" if oracle.command.endswith(" target") else "sleep 0.4"
-        return setting, replace(oracle, command=lines[0].replace("PROGRAM", program))
+        line = without_pid(lines[0], report["facts"].get("target.pid"))
+        return setting, replace(oracle, command=line.replace("PROGRAM", program))
     for line in lines:
         setting = follow_line(setting, line, shlex.join(command.get("words", [])))
     return setting, oracle

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from checks.play import collapse
 from containers import answers
 from containers.settings import RUNTIMES, Scene, Setting
-from containers.stage import Stage
+from containers.stage import Stage, without_pid
 from situations.staged import Disagreement, Json
 
 
@@ -68,7 +68,8 @@ def check_prediction(stage: Stage, scene: Scene, setting: Setting, said: Said) -
         raise Fault("undetermined", f"for want of {said.verdict.get('missing')}{seen}")
     if said.works != real.works:
         raise Fault("false all-clear" if said.works else "false alarm", seen)
-    if collapse(said.verdict.get("message") or "") not in collapse(real.output):
+    message = without_pid(said.verdict.get("message") or "", said.report["facts"].get("target.pid"))
+    if collapse(message) not in collapse(real.output):
         raise Fault("wrong message", said.verdict["message"] + seen)
 
 

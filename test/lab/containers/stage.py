@@ -1,6 +1,7 @@
 """Starts containers in a guest, and runs profdoctor and the tools in them."""
 
 import json
+import re
 import shlex
 from itertools import count
 from string import Template
@@ -19,6 +20,11 @@ PRELUDE = ("export PATH=/app:/usr/local/bin:/usr/sbin:/usr/bin:/opt/bin LC_ALL=C
 RESET = "; ".join([f"rm -rf {UNITS}/lab.service.d", "sysctl -qp /run/defaults",
                    *commands.tracefs("")])
 TOOL_LIMIT = 90  # seconds
+
+
+def without_pid(text: str, pid: object) -> str:
+    """Each run has a target of its own."""
+    return re.sub(rf"(?<=[ /]){pid}\b", "$pid", text) if pid else text
 
 
 class Room:
@@ -60,6 +66,7 @@ class Stage:
         self.names = (f"lab{number}" for number in count())
         self.started: set[str] = {""}
         self.rooms: list[Room] = []  # the profiler's is the last, and the target's the first
+        self.pid = ""  # of the last target
         self.standing: Setting | None = None
         self.realities: dict[tuple[Setting, Oracle], Reality] = {}
         start_systemd(shell)
@@ -107,8 +114,10 @@ class Stage:
         """With a target of its own, since a tool that fails can leave one stopped."""
         self.enter(setting)
         if "$pid" not in oracle.command:
+            self.pid = ""
             return self.rooms[-1].run(script)
-        outcome = self.rooms[-1].run(f"pid={self.start_target(setting, oracle)}; {script}")
+        self.pid = self.start_target(setting, oracle)
+        outcome = self.rooms[-1].run(f"pid={self.pid}; {script}")
         self.shell.run("pkill -9 -f 'target stay|hot.py'")
         self.rooms[0].run("kill -9 $(cat pid)")  # gVisor's processes are not the guest's.
         return outcome
@@ -128,5 +137,6 @@ class Stage:
                 output = self.run(setting, oracle, script).output
                 if oracle.gave_data(output) or not oracle.may_have_missed(output):
                     break
-            self.realities[setting, oracle] = Reality(oracle.gave_data(output), output)
+            self.realities[setting, oracle] = Reality(oracle.gave_data(output),
+                                                      without_pid(output, self.pid))
         return self.realities[setting, oracle]
