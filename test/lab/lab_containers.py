@@ -40,10 +40,10 @@ def play_run(lab: Lab, run: list[Scene], results: list[Result]) -> Iterator[Chec
 
 
 def split(scenes: list[Scene]) -> list[list[Scene]]:
-    """A boot for each guest and runtime, the longest first."""
+    """A boot for each guest and file, the longest first."""
     runs: dict[tuple[str, str], list[Scene]] = {}
     for scene in scenes:
-        runs.setdefault((scene.guest, scene.setting.place.runtime), []).append(scene)
+        runs.setdefault((scene.guest, scene.file), []).append(scene)
     return sorted(runs.values(), key=len, reverse=True)
 
 

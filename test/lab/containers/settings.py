@@ -58,6 +58,7 @@ class Scene:
     setting: Setting
     by_hand: str  # the cause for which there can be no command to paste
     text: str
+    file: str
 
     @property
     def oracle(self) -> Oracle:
@@ -77,13 +78,13 @@ def parse_setting(words: dict[str, str], launch: list[str]) -> Setting:
                    words.pop("owner", ""))
 
 
-def parse(line: str) -> list[Scene]:
+def parse(line: str, file: str) -> list[Scene]:
     guests, tools, *rest = shlex.split(line)
     before = list(takewhile(lambda word: word not in RUNTIMES, rest))
     words = dict(word.split("=", 1) for word in before)
     by_hand = words.pop("by-hand", "")
     setting = parse_setting(words, rest[len(before):])
-    scenes = [Scene(f"containers{guest}", tool, setting, by_hand, shlex.join(rest))
+    scenes = [Scene(f"containers{guest}", tool, setting, by_hand, shlex.join(rest), file)
               for guest in guests.replace("*", "12,13,-testing").split(",")
               for name in tools.split(",") for tool in GROUPS.get(name, [name])]
     unknown = [*words, *{scene.guest for scene in scenes} - set(GUESTS),
@@ -98,7 +99,8 @@ def load() -> list[Scene]:
     for path in sorted((HERE / "scenes").glob("*.txt")):
         for number, line in enumerate(path.read_text().splitlines(), 1):
             try:
-                scenes += parse(line) if line.strip() and not line.startswith("#") else []
+                if line.strip() and not line.startswith("#"):
+                    scenes += parse(line, path.stem)
             except (ValueError, IndexError) as error:
                 raise SystemExit(f"lab: {path.name}:{number}: {error}") from error
     return scenes

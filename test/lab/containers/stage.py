@@ -14,6 +14,8 @@ from situations import commands
 from situations.init import UNITS, start_systemd
 from situations.staged import Disagreement, Json, must
 
+# It speaks first, since Podman 4 loses what it is told before then.
+SHELL = "/bin/sh -c 'echo; echo @@left 0; exec sh -s'"
 VOLUMES = "-v /usr:/usr:ro -v /opt:/opt:ro"
 PRELUDE = ("export PATH=/app:/usr/local/bin:/usr/sbin:/usr/bin:/opt/bin LC_ALL=C; "
            "export HOME=/tmp/home-$(id -u); mkdir -p $HOME; cd $HOME")
@@ -34,22 +36,25 @@ class Room:
         self.shell, self.place, self.name = shell, place, name
         options = shlex.join(option.replace("$app", target_name) for option in place.options)
         start = Template(RUNTIMES[place.runtime].start).substitute(name=name, options=options,
-                                                                   volumes=VOLUMES)
+                                                                   volumes=VOLUMES, shell=SHELL)
         self.pipe = f"/run/{name}"
         # The sleep keeps both pipes open while a service restarts.
         shell.run(f"mkfifo {self.pipe}.in {self.pipe}.out; sleep 1d <>{self.pipe}.in "
                   f"1<>{self.pipe}.out 2>&1 & keeper_{name}=$!; "
                   f"{{ {start} || printf '\\n@@left 125\\n'; }} "
                   f"<>{self.pipe}.in 1<>{self.pipe}.out 2>&1 & launcher_{name}=$!")
-        started = self.run(":")
+        started = self.listen()
         if started.status != 0:
             raise Disagreement(f"`{start}` did not start:\n{started.output}")
 
     def run(self, script: str) -> Outcome:
         order = (f"({PRELUDE}; {script}\n) </dev/null >/tmp/{self.name} 2>&1; status=$?; "
                  f"cat /tmp/{self.name}; printf '\\n@@left %d\\n' $status")
-        answer = self.shell.run(f"printf '%s\\n' {shlex.quote(order)} 1<>{self.pipe}.in; "
-                                f"sed '/^@@left /q' <>{self.pipe}.out").output
+        self.shell.run(f"printf '%s\\n' {shlex.quote(order)} 1<>{self.pipe}.in")
+        return self.listen()
+
+    def listen(self) -> Outcome:
+        answer = self.shell.run(f"sed '/^@@left /q' <>{self.pipe}.out").output
         output, _, status = answer.rpartition("\n@@left ")
         return Outcome(int(status), output)
 
@@ -106,7 +111,8 @@ class Stage:
         pid = started.output.strip()
         if not pid.isdigit():
             raise Disagreement(f"the target did not start: {pid}")
-        if len({room.run("readlink /proc/self/ns/pid").output for room in self.rooms}) == 1:
+        if len(self.rooms) == 1 or len({room.run("readlink /proc/self/ns/pid").output
+                                        for room in self.rooms}) == 1:
             return pid
         return must(self.shell, "finding the target", "pgrep -nf 'target stay|hot.py'").strip()
 
@@ -118,8 +124,8 @@ class Stage:
             return self.rooms[-1].run(script)
         self.pid = self.start_target(setting, oracle)
         outcome = self.rooms[-1].run(f"pid={self.pid}; {script}")
-        self.shell.run("pkill -9 -f 'target stay|hot.py'")
-        self.rooms[0].run("kill -9 $(cat pid)")  # gVisor's processes are not the guest's.
+        if self.shell.run("pkill -9 -f 'target stay|hot.py'").status != 0:
+            self.rooms[0].run("kill -9 $(cat pid)")  # gVisor's processes are not the guest's.
         return outcome
 
     def ask(self, setting: Setting, oracle: Oracle, question: str) -> tuple[int, Json]:

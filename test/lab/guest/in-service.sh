@@ -8,3 +8,4 @@ printf '%s\n' '[Unit]' DefaultDependencies=no StartLimitIntervalSec=0 '[Service]
     >/etc/systemd/system/lab.service
 systemctl daemon-reload
 systemctl restart lab
+printf '\n@@left 0\n'

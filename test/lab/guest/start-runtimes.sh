@@ -15,6 +15,9 @@ make_image() {
     cp /etc/passwd /etc/group /usr/lib/os-release etc
     cp /usr/local/bin/target /usr/local/bin/hot.py app
     tar -cf $image .
+    # Python's compiled files cannot be written from a container, and each start would make them anew.
+    gdb -nx -batch
+    python3 -c ''
 }
 
 daemon() {
