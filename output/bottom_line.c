@@ -85,7 +85,7 @@ static void add_of_subjects(struct buffer *out, const struct report *report)
     add_subjects(out, report, "It cannot be told whether you can use ", unknown, ".");
     if (answer->step_count || subjects_any(&working) || subjects_any(&unknown)) {
         add_subjects(out, report,
-                     answer->step_count ? "No setting here gives you " : "You cannot use ",
+                     answer->step_count && !answer->how ? "No setting here gives you " : "You cannot use ",
                      answer->stuck, ".");
     }
     JSON_EACH(tool, facts_get(report->derived, "tools.missing")) {
@@ -112,6 +112,10 @@ static void add_lead_in(struct buffer *out, const struct report *report)
     const struct answer *answer = report->answer;
     if (answer->instead) {
         buffer_add(out, " Run this instead:");
+    } else if (answer->how) {
+        add_subjects(out, report, "You can open ",
+                     report->command ? (struct subjects){0} : answer->opened, ".");
+        add_sentence(out, "", answer->how, ":");
     } else if (answer->step_count && report->command) {
         buffer_add(out, answer->steps[answer->step_count - 1].wraps ? " Run it like this:"
                                                                     : " First run this:");

@@ -153,6 +153,18 @@ static void write_remaining(struct buffer *out, const struct report *report,
     }
 }
 
+static void write_relaunch(struct buffer *out, const struct answer *answer)
+{
+    buffer_add(out, "\n# By hand, this is all that it takes.\n");
+    write_comment(out, "Fix:", answer->how);
+    for (size_t i = 0; i < answer->step_count; i++) {
+        struct buffer line = {0};
+        line_to_paste(&line, &answer->steps[i], answer->steps[i].command, FOR_TERMINAL);
+        write_commented_command(out, "Use:", buffer_text(&line));
+        buffer_free(&line);
+    }
+}
+
 static void write_doubts(struct buffer *out, const struct report *report)
 {
     for (size_t i = 0; i < report->verdict_count; i++) {
@@ -198,6 +210,9 @@ void script_write(struct buffer *out, const struct plan *plan)
             "\n# With no change to the machine, this does better than the command as typed.\n");
         write_commented_command(out, "Instead:", buffer_text(&phrase));
         buffer_free(&phrase);
+    }
+    if (plan->before->answer && plan->before->answer->how && plan_is_failing(after, NULL)) {
+        write_relaunch(out, plan->before->answer);
     }
     write_doubts(out, after);
 }

@@ -184,7 +184,8 @@ static void write_closing(struct buffer *out, const struct report *report)
     buffer_join(&phrase, " ", "For all of it, add -v.");
     buffer_add_char(out, '\n');
     wrap_prose(out, "", buffer_text(&phrase));
-    if (report->answer && report->answer->step_count && !report->answer->steps[0].wraps) {
+    if (report->answer && report->answer->step_count && !report->answer->how &&
+        !report->answer->steps[0].wraps) {
         buffer_add(out,
                    "To keep the fixes over a reboot, or undo them: profdoctor fix --persist\n");
     }

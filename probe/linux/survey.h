@@ -26,6 +26,9 @@ void survey_store_trial(struct survey *survey, const char *fact, int result);
 
 void survey_system(struct survey *survey);
 void survey_credentials(struct survey *survey);
+enum { LABEL_SIZE = 512 };
+/* The security label of "self" or of a PID; empty if there is none. */
+void survey_read_profile(const struct host *host, const char *process, char label[LABEL_SIZE]);
 void survey_firmware(struct survey *survey);
 void survey_container(struct survey *survey);
 void survey_settings(struct survey *survey);

@@ -140,7 +140,11 @@ static void derive_tracing(struct facts *facts)
      * fresh mount is open to root alone. */
     enum truth unmounted = facts_is(facts, "tracefs.state", "unmounted");
     bool in_debugfs = facts_true(facts, "tracefs.in_debugfs") == TRUTH_YES;
-    enum truth may_mount = truth_and(in_debugfs ? TRUTH_YES : admin, may_read);
+    /* The AppArmor profiles of container runtimes forbid every mount. */
+    bool forbidden = facts_true(facts, "user.apparmor_confined") == TRUTH_YES &&
+                     facts_is(facts, "container.runtime", "none") == TRUTH_NO;
+    enum truth may_mount =
+        truth_and(in_debugfs ? TRUTH_YES : truth_and(admin, truth_of(!forbidden)), may_read);
     derive_truth(facts, "tracefs.needs_mounting", truth_and(unmounted, truth_not(may_mount)));
     enum truth closed = truth_or(facts_is(facts, "tracefs.state", "root-only"),
                                  facts_is(facts, "tracefs.state", "denied"));

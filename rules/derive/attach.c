@@ -111,6 +111,7 @@ void derive_attach(struct facts *facts)
     derive_visibility(facts);
     derive_truth(facts, "attach.memory_file_closed", memory_file_is_closed(facts));
     bool explained = derive_credentials(facts, plain) == TRUTH_YES ||
+                     facts_true(facts, "target.outside_profile") == TRUTH_YES ||
                      (facts_true(facts, "target.hidden") == TRUTH_YES && plain != TRUTH_NO);
     bool unreadable = failed(facts, "trial.inspect") && !explained;
     bool refused = failed(facts, "trial.attach") && !explained &&

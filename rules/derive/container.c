@@ -1,4 +1,5 @@
-/* Which container runtime, of the several whose marks can be seen at once, decides our rights. */
+/* Which container runtime, of the several whose marks can be seen at once, decides our rights,
+ * and what opens its filter. */
 #include "rules/derive/derive.h"
 
 static const char *name_runtime(const struct facts *facts)
@@ -14,7 +15,40 @@ static const char *name_runtime(const struct facts *facts)
     return facts_get(facts, "container.marks") ? "none" : NULL;
 }
 
+static bool is_given(const struct facts *facts, const char *capability)
+{
+    return facts_has(facts, "container.capabilities", capability) == TRUTH_YES ||
+           facts_has(facts, "user.capabilities", capability) == TRUTH_YES;
+}
+
+static bool stops(const struct facts *facts, const char *call)
+{
+    return facts_string(facts, call) && facts_is(facts, call, "allow") == TRUTH_NO;
+}
+
+/* These runtimes choose their default filter by the container's capabilities. */
+static void derive_filter(struct facts *facts)
+{
+    static const char *const engines[] = {"docker", "podman", "kubernetes"};
+    if (!derive_is_any(facts, "container.runtime", engines, ARRAY_LEN(engines))) {
+        return;
+    }
+    bool is_podmans = facts_has(facts, "container.marks", "podman") == TRUTH_YES;
+    bool perf = stops(facts, "seccomp.perf_event_open");
+    bool bpf = stops(facts, "seccomp.bpf");
+    bool perfmon = is_given(facts, "CAP_PERFMON");
+    bool own = (is_given(facts, "CAP_SYS_ADMIN") && (bpf || (perf && (perfmon || !is_podmans)))) ||
+               (stops(facts, "seccomp.ptrace") &&
+                facts_is(facts, "seccomp.pkey_free", "allow") == TRUTH_YES &&
+                derive_version_before(facts, "os.release", "4.8") == TRUTH_NO);
+    bool old = facts_is(facts, "seccomp.pkey_free", "eperm") == TRUTH_YES || (perf && perfmon) ||
+               (bpf && is_given(facts, "CAP_BPF"));
+    derive_truth(facts, "seccomp.own_profile", truth_of(own));
+    derive_truth(facts, "seccomp.wants_admin", truth_of(own || (old && !is_podmans)));
+}
+
 void derive_container(struct facts *facts)
 {
     derive_string(facts, "container.runtime", name_runtime(facts));
+    derive_filter(facts);
 }

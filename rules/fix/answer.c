@@ -1,6 +1,7 @@
 #include "rules/fix/answer.h"
 
 #include "rules/fix/instead.h"
+#include "rules/judge/launch.h"
 #include "rules/judge/sysctl.h"
 
 #include <stdlib.h>
@@ -12,17 +13,63 @@ static bool leaves_less(const struct plan *plan, const struct plan *other)
     return subjects_within(&own, &others) && !subjects_within(&others, &own);
 }
 
+enum way { FOR_RUN, BY_RELAUNCH, FOR_MACHINE, WAY_COUNT };
+
+static struct plan *plan_by(struct report *report, enum way way)
+{
+    const struct facts *facts = report->derived;
+    if (way == BY_RELAUNCH) {
+        return launch_is_known(facts) ? plan_relaunch(report) : NULL;
+    }
+    bool lacks_sudo = facts_true(facts, "container.no_new_privileges") == TRUTH_YES;
+    return way == FOR_MACHINE ? plan_from(report, WIDTH_MACHINE)
+           : lacks_sudo       ? NULL
+                              : plan_from(report, WIDTH_RUN);
+}
+
 /* A command gets the narrowest fix. Any other question is about the machine, and gets its. */
 static struct plan *choose_plan(struct report *report)
 {
-    struct plan *first = plan_from(report, report->command ? WIDTH_RUN : WIDTH_MACHINE);
-    if (!plan_is_failing(first->after, NULL)) {
-        return first;
+    static const enum way for_command[WAY_COUNT] = {FOR_RUN, BY_RELAUNCH, FOR_MACHINE};
+    static const enum way for_others[WAY_COUNT] = {FOR_MACHINE, FOR_RUN, BY_RELAUNCH};
+    struct plan *best = NULL;
+    for (size_t i = 0; i < WAY_COUNT && (!best || plan_is_failing(best->after, NULL)); i++) {
+        struct plan *next = plan_by(report, (report->command ? for_command : for_others)[i]);
+        bool is_better = next && (!best || leaves_less(next, best));
+        plan_free(is_better ? best : next);
+        best = is_better ? next : best;
     }
-    struct plan *second = plan_from(report, report->command ? WIDTH_MACHINE : WIDTH_RUN);
-    bool is_better = leaves_less(second, first);
-    plan_free(is_better ? first : second);
-    return is_better ? second : first;
+    return best;
+}
+
+static void add_step(struct answer *answer, struct fix fix)
+{
+    answer->steps = alloc_grow(answer->steps, answer->step_count, sizeof(fix));
+    answer->steps[answer->step_count++] = fix;
+}
+
+/* All that the launcher must give goes into one start, after what the host needs. */
+static void take_launch(struct report *report, struct answer *answer)
+{
+    const char *needs = plan_launch_needs(answer->plan);
+    bool has_host = answer->step_count > 0 &&
+                    facts_is(report->derived, "container.runtime", "none") == TRUTH_NO;
+    if (!needs) {
+        answer->how = has_host ? "Run this as root on the container's host" : NULL;
+        return;
+    }
+    const char *first = has_host             ? "Run the first line as root on the host. "
+                        : answer->step_count ? "Run the first line as root. "
+                                             : "";
+    answer->how = pool_printf(&report->pool, "%s%s", first, launch_lead_in(report->derived));
+    struct names lines = launch_lines(&report->pool, report->derived, needs);
+    for (size_t i = 0; i < lines.count; i++) {
+        add_step(answer,
+                 (struct fix){.where = "container",
+                              .command = lines.items[i],
+                              .launch = needs,
+                              .facts = report->derived});
+    }
 }
 
 /* The sysctls go into one command. */
@@ -31,7 +78,6 @@ static void take_steps(struct report *report, struct answer *answer)
     const struct plan *plan = answer->plan;
     struct fix settings = {0};
     cJSON *sets = report_keep_value(report, alloc_checked(cJSON_CreateObject()));
-    answer->steps = pool_zeroed(&report->pool, plan->step_count, sizeof(*answer->steps));
     for (size_t i = 0; i < plan->step_count; i++) {
         const struct fix *fix = &plan->steps[i].fix;
         JSON_EACH(setting, fix->of_sysctls ? fix->sets : NULL) {
@@ -42,12 +88,16 @@ static void take_steps(struct report *report, struct answer *answer)
     if (sets->child) {
         settings.sets = sets;
         sysctl_write_commands(report, report->derived, &settings);
-        answer->steps[answer->step_count++] = settings;
+        add_step(answer, settings);
     }
     for (size_t i = 0; i < plan->step_count; i++) {
-        if (!plan->steps[i].fix.of_sysctls) {
-            answer->steps[answer->step_count++] = plan->steps[i].fix;
+        const struct fix *fix = &plan->steps[i].fix;
+        if (!fix->of_sysctls && !(plan->relaunches && fix->launch)) {
+            add_step(answer, *fix);
         }
+    }
+    if (plan->relaunches) {
+        take_launch(report, answer);
     }
 }
 
@@ -165,5 +215,6 @@ void answer_free(struct answer *answer)
 {
     plan_free(answer->plan);
     command_free(answer->instead);
+    free(answer->steps);
     free(answer);
 }

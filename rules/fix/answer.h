@@ -12,6 +12,7 @@ struct answer {
     struct subjects stuck;      /* fail after them too */
     struct fix *steps;
     size_t step_count;
+    const char *how;           /* where the steps are not for this shell: what to do with them */
     const struct fix *advice;  /* with no steps: the lead's first fix; may be NULL */
     const struct route *route; /* with no command in either: another way; may be NULL */
     struct plan *plan;

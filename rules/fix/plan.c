@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "rules/judge/fixes.h"
 #include "rules/judge/grants.h"
+#include "rules/judge/launch.h"
 #include "rules/judge/sysctl.h"
 #include "rules/judge/whatif.h"
 
@@ -70,6 +71,22 @@ static struct report *keep(struct plan *plan, struct report *report)
     return report;
 }
 
+static const char *launch_needs_without(const struct plan *plan, int left_out)
+{
+    struct buffer needs = {0};
+    for (size_t i = 0; i < plan->step_count && plan->relaunches; i++) {
+        if (plan->steps[i].fix.launch && (int)i != left_out) {
+            buffer_join(&needs, ",", plan->steps[i].fix.launch);
+        }
+    }
+    return needs.length ? pool_adopt(&plan->before->pool, buffer_take(&needs)) : NULL;
+}
+
+const char *plan_launch_needs(const struct plan *plan)
+{
+    return launch_needs_without(plan, NO_STEP);
+}
+
 /* `more` is one further setting, or NULL. The caller frees the report, or has the plan keep it. */
 static struct report *judge_without(const struct plan *plan, int left_out, const cJSON *more)
 {
@@ -86,6 +103,10 @@ static struct report *judge_without(const struct plan *plan, int left_out, const
             snprintf(name, sizeof(name), "CAP_%s", fix->grants);
             cJSON_AddItemToArray(granted, cJSON_CreateString(name));
         }
+    }
+    const char *needs = launch_needs_without(plan, left_out);
+    if (needs) {
+        launch_foresee(before->derived, needs, alloc_checked(settings), granted);
     }
     struct facts *state = facts_new(before->facts);
     whatif_apply(before->catalogue, state, settings);
@@ -113,6 +134,7 @@ static struct step *step_setting(struct plan *plan, const char *fact)
 /* A later step on the same setting takes the earlier one's place, and keeps its reason. */
 static void add_step(struct plan *plan, const char *reason, struct fix fix)
 {
+    fix.grants = plan->relaunches ? NULL : fix.grants; /* Its `launch` says the same. */
     struct step *earlier =
         json_first(fix.sets) ? step_setting(plan, fix.sets->child->string) : NULL;
     if (earlier) {
@@ -160,9 +182,39 @@ static bool changes_something(const struct facts *facts, const struct fix *fix)
     return false;
 }
 
+static bool is_launched(const struct plan *plan, const struct fix *fix)
+{
+    for (size_t i = 0; i < plan->step_count; i++) {
+        if (text_equal(plan->steps[i].fix.launch, fix->launch)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* One container or service is narrower than its host. */
+static const struct fix *choose_for_relaunch(const struct plan *plan, const struct finding *finding)
+{
+    const struct fix *on_host = NULL;
+    for (size_t i = 0; i < finding->fix_count; i++) {
+        const struct fix *fix = &finding->fixes[i];
+        if (fix->launch && !is_launched(plan, fix)) {
+            return fix;
+        }
+        if (!on_host && (fixes_is_runnable(fix) || fix->of_sysctls) &&
+            changes_something(plan->after->derived, fix)) {
+            on_host = fix;
+        }
+    }
+    return on_host;
+}
+
 /* A finding lists the fixes of one width smallest first. */
 static const struct fix *choose_fix(const struct plan *plan, const struct finding *finding)
 {
+    if (plan->relaunches) {
+        return choose_for_relaunch(plan, finding);
+    }
     for (size_t i = 0; i < finding->fix_count; i++) {
         const struct fix *fix = &finding->fixes[i];
         if (fix->grants && fix->width == plan->width) {
@@ -281,10 +333,12 @@ static void keep_good_values(struct plan *plan)
     }
 }
 
-static struct plan *make(struct report *before, bool persist, enum width width)
+static struct plan *make(struct plan start)
 {
     struct plan *plan = alloc_zeroed(1, sizeof(*plan));
-    *plan = (struct plan){.before = before, .after = before, .persist = persist, .width = width};
+    struct report *before = start.before;
+    *plan = start;
+    plan->after = before;
     for (int round = 0; round < ROUND_LIMIT && take_round(plan); round++) {
         if (plan->step_count > PLAN_STEP_LIMIT) {
             plan->is_too_long = true;
@@ -295,7 +349,7 @@ static struct plan *make(struct report *before, bool persist, enum width width)
         plan->after = keep(plan, judge_without(plan, NO_STEP, NULL));
     }
     drop_useless_steps(plan);
-    if (persist) {
+    if (plan->persist) {
         keep_good_values(plan);
     }
     merge_grants(plan);
@@ -304,13 +358,19 @@ static struct plan *make(struct report *before, bool persist, enum width width)
 
 struct plan *plan_from(struct report *before, enum width width)
 {
-    return make(before, false, width);
+    return make((struct plan){.before = before, .width = width});
+}
+
+struct plan *plan_relaunch(struct report *before)
+{
+    return make((struct plan){.before = before, .width = WIDTH_SERVICE, .relaunches = true});
 }
 
 struct plan *plan_make(const struct catalogue *catalogue, const struct facts *facts,
                        struct question question, bool persist, enum width width)
 {
-    struct plan *plan = make(report_judge(catalogue, facts, question), persist, width);
+    struct report *before = report_judge(catalogue, facts, question);
+    struct plan *plan = make((struct plan){.before = before, .persist = persist, .width = width});
     keep(plan, plan->before);
     return plan;
 }

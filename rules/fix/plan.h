@@ -16,6 +16,7 @@ struct plan {
     struct step *steps;
     size_t step_count;
     bool persist;
+    bool relaunches;  /* it may start the container or service anew, and change the host */
     bool is_too_long; /* it would take more steps than the limit, and has none */
     enum width width;
     struct report **reports; /* what the steps borrow from */
@@ -27,6 +28,10 @@ struct plan *plan_make(const struct catalogue *catalogue, const struct facts *fa
                        struct question question, bool persist, enum width width);
 /* The same, from a report that the caller keeps. */
 struct plan *plan_from(struct report *before, enum width width);
+/* For a person to carry out: no script run here could. */
+struct plan *plan_relaunch(struct report *before);
+/* What all its steps need of the launcher; NULL if nothing. */
+const char *plan_launch_needs(const struct plan *plan);
 void plan_free(struct plan *plan);
 
 /* The asked-for subjects that a finding makes fail. */

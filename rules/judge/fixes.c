@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/visible.h"
 #include "rules/judge/grants.h"
+#include "rules/judge/launch.h"
 #include "rules/judge/sysctl.h"
 #include "rules/model/condition.h"
 #include "rules/model/template.h"
@@ -57,13 +58,23 @@ static void put_narrowest_first(struct fix *fixes, size_t count)
 {
     for (size_t i = 1; i < count; i++) {
         for (size_t j = i; j > 0 && fixes[j].width < fixes[j - 1].width &&
-                           (fixes[j].grants || fixes[j].width == WIDTH_OPTION);
+                           (fixes[j].grants || fixes[j].launch || fixes[j].width == WIDTH_OPTION);
              j--) {
             struct fix wider = fixes[j - 1];
             fixes[j - 1] = fixes[j];
             fixes[j] = wider;
         }
     }
+}
+
+/* What takes several lines is left to the summary here, and written out in the answer. */
+static bool write_launch(struct pool *pool, struct fix *fix)
+{
+    struct names lines = launch_lines(pool, fix->facts, fix->launch);
+    if (lines.count == 1 && !fix->command) {
+        fix->command = lines.items[0];
+    }
+    return lines.count > 0;
 }
 
 static void add_fix(struct chooser *chooser, const struct node *node, const struct node *arguments)
@@ -86,6 +97,7 @@ static void add_fix(struct chooser *chooser, const struct node *node, const stru
         .has_placeholder = template_needs_fallback(chooser->facts, node_string(node, "command")),
         .says_where = node_flag(node, "says_where"),
         .grants = template_prose(&values, node_string(node, "grants")),
+        .launch = template_prose(&values, node_string(node, "launch")),
         .facts = chooser->facts,
         .wraps = node_flag(node, "wraps"),
         .wrapped = chooser->report->question.command.line,
@@ -93,6 +105,9 @@ static void add_fix(struct chooser *chooser, const struct node *node, const stru
     };
     fix.summary = fix.summary ? fix.summary : "Change the setting.";
     fix.width = width_of(node, &fix);
+    if (fix.launch && !write_launch(&chooser->report->pool, &fix)) {
+        return;
+    }
     if (fix.grants && !grants_write_commands(chooser->report, chooser->facts, &fix)) {
         if (node_flag(node, "needs_command")) {
             return;

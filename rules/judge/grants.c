@@ -25,6 +25,7 @@ static const struct capability {
 
 struct spellings {
     struct buffer for_setpriv, for_setcap, for_systemd, powers;
+    struct buffer beyond_bounds; /* those that the service's bounding set lacks */
 };
 
 static void spell(struct spellings *out, const char *name, bool old_setpriv)
@@ -109,10 +110,14 @@ static bool write_for_service(struct pool *pool, const struct facts *facts,
     const char *file = pool_printf(pool, "/etc/systemd/system/%s.d/profdoctor.conf", unit);
     const char *restart =
         pool_printf(pool, "systemctl daemon-reload && systemctl restart %s", unit);
+    const char *bound =
+        names->beyond_bounds.length
+            ? pool_printf(pool, " 'CapabilityBoundingSet=%s'", names->beyond_bounds.data)
+            : "";
     fix->command = pool_printf(pool,
                                "mkdir -p /etc/systemd/system/%s.d && printf '%%s\\n' '[Service]' "
-                               "'AmbientCapabilities=%s' > %s && %s",
-                               unit, names->for_systemd.data, file, restart);
+                               "'AmbientCapabilities=%s'%s > %s && %s",
+                               unit, names->for_systemd.data, bound, file, restart);
     fix->undo = pool_printf(pool, "rm -f %s && %s", file, restart);
     fix->cost = pool_printf(pool, "The service restarts, and from then on all of it can %s.",
                             names->powers.data);
@@ -153,6 +158,10 @@ bool grants_write_commands(struct report *report, const struct facts *facts, str
     }
     for (const char *name; (name = text_split(&rest, ','));) {
         spell(&names, name, release && text_compare_versions(release, "5.15") < 0);
+        const char *full = pool_printf(&report->pool, "CAP_%s", name);
+        if (facts_has(facts, "container.capabilities", full) == TRUTH_NO) {
+            buffer_join(&names.beyond_bounds, " ", full);
+        }
     }
     bool written = fix->width == WIDTH_RUN ? write_for_run(&report->pool, facts, &names, fix)
                    : fix->width == WIDTH_GROUP
@@ -164,5 +173,6 @@ bool grants_write_commands(struct report *report, const struct facts *facts, str
     buffer_free(&names.for_setcap);
     buffer_free(&names.for_systemd);
     buffer_free(&names.powers);
+    buffer_free(&names.beyond_bounds);
     return written;
 }

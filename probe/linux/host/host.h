@@ -16,6 +16,7 @@ enum host_trial {
     TRIAL_FILTER_PTRACE,
     TRIAL_FILTER_BPF,
     TRIAL_FILTER_VM_READ,
+    TRIAL_FILTER_PKEY,
     TRIAL_PERF_USER,
     TRIAL_PERF_KERNEL,
     TRIAL_PERF_SYSTEM,
@@ -30,6 +31,7 @@ enum host_trial {
     TRIAL_BUFFER, /* maps buffers from the allowance alone: as many KB as `pid` says, or the least
                    */
     TRIAL_ATTACH, /* passes ptrace's attach check without touching the process */
+    TRIAL_TRACE_CHILD, /* only guarded: it asks to be traced by its parent */
     TRIAL_EXISTS,
     TRIAL_UNFILTERED, /* fails if we run under seccomp; for where /proc cannot say */
     TRIAL_NATIVE,     /* fails if an emulator answers our system calls */

@@ -164,6 +164,10 @@ static int run(struct attempt attempt)
         return outcome(syscall(SYS_bpf, NO_SUCH_COMMAND, NULL, 0));
     case TRIAL_FILTER_VM_READ:
         return outcome(syscall(SYS_process_vm_readv, 0, NULL, 0UL, NULL, 0UL, ~0UL));
+    case TRIAL_FILTER_PKEY:
+        return outcome(syscall(SYS_pkey_free, -1));
+    case TRIAL_TRACE_CHILD:
+        return outcome(syscall(SYS_ptrace, PTRACE_TRACEME, 0, NULL, NULL));
     case TRIAL_PERF_USER:
     case TRIAL_PERF_KERNEL:
     case TRIAL_PERF_CALLERS:

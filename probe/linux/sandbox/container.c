@@ -93,6 +93,19 @@ static bool is_docker(const struct survey *survey)
     return !text_equal(text, INITIAL_PID_NAMESPACE) || has_container_mounts(survey);
 }
 
+static void store_bounds(struct survey *survey)
+{
+    struct facts *facts = survey->facts;
+    bool in_container = cJSON_GetArraySize(facts_get(facts, MARKS)) > 0;
+    bool in_service = facts_true(facts, "container.in_service") == TRUTH_YES;
+    if (survey->status.has_capabilities && (in_container || in_service)) {
+        status_store_capabilities(facts, "container.capabilities", survey->status.bounding);
+    }
+    if (in_service && !in_container) {
+        facts_set_bool(facts, "container.no_new_privileges", survey->status.no_new_privileges == 1);
+    }
+}
+
 void survey_container(struct survey *survey)
 {
     const struct host *host = survey->host;
@@ -120,4 +133,5 @@ void survey_container(struct survey *survey)
         facts_append(facts, MARKS, "docker");
     }
     files_each(host, "/proc/self/cgroup", '\n', read_cgroup, facts);
+    store_bounds(survey);
 }

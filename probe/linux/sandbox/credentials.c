@@ -26,13 +26,20 @@ static void store_user_namespace(struct survey *survey)
     }
 }
 
+void survey_read_profile(const struct host *host, const char *process, char label[LABEL_SIZE])
+{
+    char path[PATH_SIZE];
+    if (files_read(host, files_path(path, "/proc/%s/attr/apparmor/current", process), label,
+                   LABEL_SIZE) != 0) {
+        files_read(host, files_path(path, "/proc/%s/attr/current", process), label, LABEL_SIZE);
+    }
+}
+
 /* Only the mode is kept: a profile's name can be a path or a container's name. */
 static void store_apparmor(struct survey *survey)
 {
-    char label[512];
-    if (files_read(survey->host, "/proc/self/attr/apparmor/current", label, sizeof(label)) != 0) {
-        files_read(survey->host, "/proc/self/attr/current", label, sizeof(label));
-    }
+    char label[LABEL_SIZE];
+    survey_read_profile(survey->host, "self", label);
     facts_set_bool(survey->facts, "user.apparmor_confined",
                    text_ends(label, "(enforce)") || text_ends(label, "(kill)"));
 }

@@ -63,6 +63,35 @@ static void rule_out_emulator(struct survey *survey)
     }
 }
 
+/* Nothing in a container says which release started it, but its filter's age can be seen. */
+static void date_filter(struct survey *survey)
+{
+    struct facts *facts = survey->facts;
+    bool stops = false;
+    for (size_t i = 0; i < ARRAY_LEN(calls); i++) {
+        stops = stops || (facts_string(facts, calls[i].fact) &&
+                          facts_is(facts, calls[i].fact, "allow") == TRUTH_NO);
+    }
+    if (stops && cJSON_GetArraySize(facts_get(facts, "container.marks")) > 0) {
+        int result = survey->host->trial(survey->host->context, TRIAL_FILTER_PKEY, 0, true);
+        if (result == EPERM || result == EINVAL || result == ENOSYS) {
+            facts_set_string(facts, "seccomp.pkey_free", result == EPERM ? "eperm" : "allow");
+        }
+    }
+}
+
+/* A security module answers where the filter has let the call through. */
+static void try_tracing_child(struct survey *survey)
+{
+    const struct facts *facts = survey->facts;
+    if (facts_is(facts, "seccomp.ptrace", "allow") == TRUTH_YES &&
+        (facts_true(facts, "user.apparmor_confined") == TRUTH_YES ||
+         facts_is(facts, "kernel.selinux", "enforcing") == TRUTH_YES)) {
+        survey_store_trial(survey, "trial.trace_child",
+                           survey->host->trial(survey->host->context, TRIAL_TRACE_CHILD, 0, true));
+    }
+}
+
 void survey_seccomp(struct survey *survey)
 {
     const struct host *host = survey->host;
@@ -86,4 +115,6 @@ void survey_seccomp(struct survey *survey)
         }
     }
     rule_out_emulator(survey);
+    date_filter(survey);
+    try_tracing_child(survey);
 }

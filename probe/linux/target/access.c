@@ -84,6 +84,29 @@ static void compare_id_maps(const struct process *process)
     }
 }
 
+/* What these profiles allow is known; of any other, only a trial can tell. */
+static void compare_profiles(const struct process *process)
+{
+    static const char *const of_runtimes[] = {"docker-default ", "containers-default-",
+                                              "cri-containerd.apparmor.d ", "crio-default"};
+    struct survey *survey = process->survey;
+    char ours[LABEL_SIZE];
+    char theirs[LABEL_SIZE];
+    char pid[16];
+    if (facts_true(survey->facts, "user.apparmor_confined") != TRUTH_YES) {
+        return;
+    }
+    snprintf(pid, sizeof(pid), "%d", process->pid);
+    survey_read_profile(survey->host, "self", ours);
+    survey_read_profile(survey->host, pid, theirs);
+    for (size_t i = 0; i < ARRAY_LEN(of_runtimes) && theirs[0]; i++) {
+        if (text_starts(ours, of_runtimes[i])) {
+            facts_set_bool(survey->facts, "target.outside_profile",
+                           !text_starts(theirs, of_runtimes[i]));
+        }
+    }
+}
+
 /* Opening the memory file makes the same check, but its owner and mode can refuse as well. */
 static int try_memory_file(const struct process *process)
 {
@@ -148,5 +171,6 @@ void process_survey_access(const struct process *process)
         facts_set_bool(facts, "target.same_pid_namespace",
                        status->namespace_depth == process->survey->status.namespace_depth);
     }
+    compare_profiles(process);
     try_access(process, inspection);
 }

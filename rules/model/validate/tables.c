@@ -92,6 +92,7 @@ const struct field format_fix[] = {
     PLAIN("done_status", FIELD_NAME, 0),
     WORD("width", widths, 0),
     PLAIN("grants", FIELD_TEMPLATE, 0),
+    PLAIN("launch", FIELD_TEMPLATE, 0),
     PLAIN("needs_command", FIELD_BOOLEAN, 0),
     PLAIN("wraps", FIELD_BOOLEAN, 0),
     PLAIN("as_root", FIELD_BOOLEAN, 0),

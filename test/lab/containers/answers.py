@@ -18,8 +18,6 @@ WITHIN_SYS_ADMIN = ("PERFMON", "BPF")
 
 def options_of_pod(line: str) -> list[str]:
     """What containerd is told for a piece of a pod's spec."""
-    if line == "hostPID: true":
-        return ["--with-ns", "pid:/proc/1/ns/pid"]
     spec = json.loads(re.sub(r"(\w+):", r'"\1":', f"{{{line}}}"))
     context, options = spec.pop("securityContext", {}), []
     for name in context.pop("capabilities", {}).get("add", []):
@@ -72,6 +70,9 @@ def follow(setting: Setting, oracle: Oracle, report: Json) -> tuple[Setting, Ora
         program = "target" if oracle.command.endswith(" target") else "sleep 0.4"
         line = without_pid(lines[0], report["facts"].get("target.pid"))
         return setting, replace(oracle, command=line.replace("PROGRAM", program))
+    if setting.place.runtime == "pod":  # The pieces of a spec refer to each other.
+        spec = [line for line in lines if re.match(r"\w+: ", line)]
+        lines = [line for line in lines if line not in spec] + ([", ".join(spec)] if spec else [])
     for line in lines:
         setting = follow_line(setting, line, shlex.join(command.get("words", [])))
     return setting, oracle

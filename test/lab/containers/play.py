@@ -45,8 +45,8 @@ def questions(scene: Scene) -> list[str]:
     """As typed, and by the mode's name where it has one."""
     oracle = scene.oracle
     pid = "--pid $pid " if "$pid" in oracle.command else ""
-    named = [f"{pid}--tool {oracle.subject}"] if oracle.option == "--tool" else []
-    return [f"-- {oracle.command}", *named]
+    typed, named = f"-- {oracle.command}", f"{pid}{oracle.option} {oracle.subject}"
+    return {"--": [typed], "--need": [named], "--tool": [typed, named]}[oracle.option]
 
 
 def predict(stage: Stage, scene: Scene, setting: Setting, question: str) -> Said:
@@ -93,7 +93,7 @@ def check_answer(stage: Stage, scene: Scene, said: Said) -> str:
     for how, setting in answers.narrower(scene.setting, fixed):
         if stage.observe(setting, oracle).works:
             raise Fault("fix too wide", f"it also works {how}: {told}")
-    if "--privileged" in fixed.place.options:
+    if any("--privileged" in line for line in lines):
         raise Fault("fix too wide", told)
     return "cured by the answer"
 

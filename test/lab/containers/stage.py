@@ -18,7 +18,7 @@ from situations.staged import Disagreement, Json, must
 SHELL = "/bin/sh -c 'echo; echo @@left 0; exec sh -s'"
 VOLUMES = "-v /usr:/usr:ro -v /opt:/opt:ro"
 PRELUDE = ("export PATH=/app:/usr/local/bin:/usr/sbin:/usr/bin:/opt/bin LC_ALL=C; "
-           "export HOME=/tmp/home-$(id -u); mkdir -p $HOME; cd $HOME")
+           "export HOME=/tmp/home-$(id -u); mkdir -pm 777 $HOME; cd $HOME")
 RESET = "; ".join([f"rm -rf {UNITS}/lab.service.d", "sysctl -qp /run/defaults",
                    *commands.tracefs("")])
 TOOL_LIMIT = 90  # seconds
