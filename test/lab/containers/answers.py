@@ -99,7 +99,8 @@ def narrower(before: Setting, after: Setting) -> Iterator[tuple[str, Setting]]:
     has_admin = any("SYS_ADMIN" in word for word in after.place.options)
     for option in added:
         others = [other for other in added if other != option]
-        if not (has_admin and option[-1].endswith(WITHIN_SYS_ADMIN)):
+        is_covered = has_admin and option[-1].endswith(WITHIN_SYS_ADMIN)
+        if not is_covered and option[0] != "--cpuset-cpus":  # That one only confines.
             yield f"without {shlex.join(option)}", with_options(others)
         if "SYS_ADMIN" in option[-1]:
             yield "with PERFMON and BPF for SYS_ADMIN", with_options(

@@ -75,7 +75,7 @@ def check_prediction(stage: Stage, scene: Scene, setting: Setting, said: Said) -
 
 def check_answer(stage: Stage, scene: Scene, said: Said) -> str:
     lines = said.report["answer"]["commands"]
-    if scene.by_hand in said.causes and not lines:
+    if scene.by_hand in said.causes and all(" ausearch " in f" {line}" for line in lines):
         return "blocked, and no command can cure it"
     told = f"{lines}\nasked: {said.question}\nfindings: {said.verdict['findings']}"
     if not lines:

@@ -21,7 +21,7 @@ PRELUDE = ("export PATH=/app:/usr/local/bin:/usr/sbin:/usr/bin:/opt/bin LC_ALL=C
            "export HOME=/tmp/home-$(id -u); mkdir -pm 777 $HOME; cd $HOME")
 RESET = "; ".join([f"rm -rf {UNITS}/lab.service.d", "sysctl -qp /run/defaults",
                    *commands.tracefs("")])
-TOOL_LIMIT = 90  # seconds
+TOOL_LIMIT = 45  # seconds
 
 
 def without_pid(text: str, pid: object) -> str:

@@ -77,6 +77,7 @@ for runtime; do
     docker) start_docker ;;
     containerd) import_to_containerd ;;
     apparmor) load_profiles ;;
+    selinux) enforce-selinux ;;
     podman) configure_podman && podman import -q $image lab ;;
     rootless) configure_podman && as-alice podman import -q $image lab ;;
     *) echo "start-runtimes: what is $runtime?" >&2 && exit 2 ;;
