@@ -52,6 +52,7 @@ static void derive_quota(struct facts *facts)
     if (facts_int(facts, "cgroup.quota_us", &quota) &&
         facts_int(facts, "cgroup.period_us", &period)) {
         derive_int(facts, "timing.quota_percent", percent_of(quota, period));
+        derive_int(facts, "timing.quota_last_cpu", (percent_of(quota, period) - 1) / 100);
         derive_int(facts, "timing.quota_path_fields", number(facts, "cgroup.depth") + 1);
         limits = can_throttle(facts, percent_of(quota, period));
     }

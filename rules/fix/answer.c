@@ -72,6 +72,18 @@ static void take_launch(struct report *report, struct answer *answer)
     }
 }
 
+static void take_wrapper(struct report *report, struct answer *answer)
+{
+    for (size_t i = 0; i < answer->plan->step_count; i++) {
+        if (answer->plan->steps[i].fix.wraps) {
+            add_step(answer, answer->plan->steps[i].fix);
+            answer->how = answer->how ? pool_printf(&report->pool, "%s. The last line is for inside it",
+                                                    answer->how)
+                                      : NULL;
+        }
+    }
+}
+
 /* The sysctls go into one command. */
 static void take_steps(struct report *report, struct answer *answer)
 {
@@ -92,12 +104,13 @@ static void take_steps(struct report *report, struct answer *answer)
     }
     for (size_t i = 0; i < plan->step_count; i++) {
         const struct fix *fix = &plan->steps[i].fix;
-        if (!fix->of_sysctls && !(plan->relaunches && fix->launch)) {
+        if (!fix->of_sysctls && !(plan->relaunches && (fix->launch || fix->wraps))) {
             add_step(answer, *fix);
         }
     }
     if (plan->relaunches) {
         take_launch(report, answer);
+        take_wrapper(report, answer);
     }
 }
 

@@ -195,18 +195,18 @@ static bool is_launched(const struct plan *plan, const struct fix *fix)
 /* One container or service is narrower than its host. */
 static const struct fix *choose_for_relaunch(const struct plan *plan, const struct finding *finding)
 {
-    const struct fix *on_host = NULL;
+    const struct fix *other = NULL;
     for (size_t i = 0; i < finding->fix_count; i++) {
         const struct fix *fix = &finding->fixes[i];
         if (fix->launch && !is_launched(plan, fix)) {
             return fix;
         }
-        if (!on_host && (fixes_is_runnable(fix) || fix->of_sysctls) &&
+        if (!other && (fixes_is_runnable(fix) || fix->of_sysctls || fix->wraps) &&
             changes_something(plan->after->derived, fix)) {
-            on_host = fix;
+            other = fix;
         }
     }
-    return on_host;
+    return other;
 }
 
 /* A finding lists the fixes of one width smallest first. */

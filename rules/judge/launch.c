@@ -23,20 +23,22 @@ static const struct launcher {
     const char *start, *end;
     const char *capability, *call; /* before the name; without `call`, capabilities open the filter */
     const char *spellings[SWITCH_COUNT];
+    const char *usual; /* capabilities that it lacks only by an option, which no other overrides */
 } launchers[] = {
     {"kubernetes",
      AS_POD,
      .spellings = {"runAsUser: 0", "appArmorProfile: {type: \"Unconfined\"}",
                    "seccompProfile: {type: \"Unconfined\"}", "", ""}},
-    {"podman", AS_OPTIONS, "podman run", "IMAGE", "--cap-add ", NULL, {ENGINE_SWITCHES, ""}},
-    {"docker", AS_OPTIONS, "docker run", "IMAGE", "--cap-add ", NULL, {ENGINE_SWITCHES}},
+    {"podman", AS_OPTIONS, "podman run", "IMAGE", "--cap-add ", .spellings = {ENGINE_SWITCHES, ""}},
+    {"docker", AS_OPTIONS, "docker run", "IMAGE", "--cap-add ", .spellings = {ENGINE_SWITCHES}},
     {"nspawn",
      AS_OPTIONS,
      "systemd-nspawn",
      "-D DIRECTORY",
      "--capability=CAP_",
      "--system-call-filter=",
-     {"--user=root", NULL, NULL, "--bind-ro=" TRACEFS, "--bind=" TRACEFS}},
+     {"--user=root", NULL, NULL, "--bind-ro=" TRACEFS, "--bind=" TRACEFS},
+     "SYS_ADMIN,SYS_PTRACE,SYS_NICE,DAC_OVERRIDE,DAC_READ_SEARCH,KILL"},
     {"service", AS_UNIT, .call = "SystemCallFilter=", .spellings = {"User=root"}},
 };
 
@@ -240,8 +242,15 @@ static void write_unit(struct buffer *out, const struct launcher *launcher,
     add_each(out, "\n", launcher->call, &wanted->calls, "");
 }
 
-static bool can_give(const struct launcher *launcher, const struct wanted *wanted)
+static bool can_give(const struct launcher *launcher, const struct facts *facts,
+                     const struct wanted *wanted)
 {
+    for (size_t i = 0; i < wanted->capabilities.count; i++) {
+        const char *name = wanted->capabilities.items[i];
+        if (launch_has(launcher->usual, name) && is_within_reach(facts, name) == TRUTH_NO) {
+            return false;
+        }
+    }
     for (size_t i = 0; i < SWITCH_COUNT; i++) {
         if (wanted->switched[i] && !launcher->spellings[i]) {
             return false;
@@ -256,7 +265,7 @@ struct names launch_lines(struct pool *pool, const struct facts *facts, const ch
     struct wanted wanted = read_needs(pool, needs);
     struct names lines = {0};
     struct buffer text = {0};
-    if (!launcher || !can_give(launcher, &wanted)) {
+    if (!launcher || !can_give(launcher, facts, &wanted)) {
         return lines;
     }
     drop_needless(facts, launcher->style, &wanted);

@@ -26,7 +26,7 @@ lab lab-all: lab-programs
 
 lab-containers: $(BUILD)/static/profdoctor-x86_64 $(LAB_HELPERS:%=$(BUILD)/lab/x86_64/%)
 	python3 -B test/lab/lab_containers.py --build $(BUILD) --cache $(LAB_CACHE) --jobs $(LAB_JOBS) \
-		--scenes='$(value SCENES)'
+		--scenes='$(value SCENES)' $(if $(SAVE),--save)
 
 lab-programs: $(LAB_PROGRAMS)
 

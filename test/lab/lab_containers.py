@@ -11,7 +11,7 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from containers import play, settings
+from containers import cases, play, settings
 from containers.play import Result
 from containers.settings import Scene
 from containers.stage import Stage
@@ -23,6 +23,8 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scenes", default="", metavar="REGEX",
                         help="only the scenes whose text, guest first, matches")
+    parser.add_argument("--save", action="store_true",
+                        help="if all passes, rewrite these guests' cases in test/cli/samples")
     parser.add_argument("--build", type=Path, default=Path("build"), help="make's BUILD folder")
     parser.add_argument("--cache", type=Path, default=Path("build/lab"), help="for the images")
     parser.add_argument("--jobs", type=int, default=2, help="guests to run at a time")
@@ -68,6 +70,8 @@ def main() -> int:
     print_figures(results, time.monotonic() - start)
     failed = sum(bool(check.failure or check.skipped) for check in checks)
     print(f"{len(checks) - failed} passed, {failed} failed or could not be played")
+    if arguments.save and not failed:
+        cases.save(results)
     return 1 if failed else 0
 
 

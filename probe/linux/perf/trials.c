@@ -96,7 +96,8 @@ static void try_real_events(struct survey *survey)
         survey_try(survey, "trial.spec_lock_map", TRIAL_SPEC_LOCK_MAP);
     }
     /* It takes a real event, whose wait after idleness a plain run without a PMU is spared. */
-    if (cycles == 0 || survey->request->tool_count > 0) {
+    if (cycles == 0 || survey->request->tool_count > 0 ||
+        facts_is(survey->facts, "kernel.selinux", "enforcing") == TRUTH_YES) {
         survey_try(survey, "trial.buffer", TRIAL_BUFFER);
     }
 }

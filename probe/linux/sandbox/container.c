@@ -106,6 +106,31 @@ static void store_bounds(struct survey *survey)
     }
 }
 
+static bool sets_variable(const struct survey *survey, const char *name)
+{
+    const struct names *typed = &survey->request->variables;
+    for (size_t i = 0; i < typed->count; i++) {
+        if (text_starts(text_after(typed->items[i], name), "=")) {
+            return true;
+        }
+    }
+    return survey->host->variable(survey->host->context, name) != NULL;
+}
+
+/* With a network of its own, nspawn binds some folders of sysfs into a tmpfs. */
+static void store_split_sysfs(struct survey *survey)
+{
+    const struct host *host = survey->host;
+    struct host_file top;
+    struct host_file devices;
+    if (facts_has(survey->facts, MARKS, "nspawn") == TRUTH_YES &&
+        host->glance(host->context, "/sys", &top) == 0 &&
+        host->glance(host->context, "/sys/devices", &devices) == 0) {
+        facts_set_bool(survey->facts, "container.hides_sysfs",
+                       top.device != devices.device && !sets_variable(survey, "SYSFS_PATH"));
+    }
+}
+
 void survey_container(struct survey *survey)
 {
     const struct host *host = survey->host;
@@ -134,4 +159,5 @@ void survey_container(struct survey *survey)
     }
     files_each(host, "/proc/self/cgroup", '\n', read_cgroup, facts);
     store_bounds(survey);
+    store_split_sysfs(survey);
 }

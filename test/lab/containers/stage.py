@@ -17,8 +17,10 @@ from situations.staged import Disagreement, Json, must
 # It speaks first, since Podman 4 loses what it is told before then.
 SHELL = "/bin/sh -c 'echo; echo @@left 0; exec sh -s'"
 VOLUMES = "-v /usr:/usr:ro -v /opt:/opt:ro"
-PRELUDE = ("export PATH=/app:/usr/local/bin:/usr/sbin:/usr/bin:/opt/bin LC_ALL=C; "
-           "export HOME=/tmp/home-$(id -u); mkdir -pm 777 $HOME; cd $HOME")
+# Once for each shell, since gVisor takes seconds to start a process here.
+PRELUDE = ("${prepared:-false} || { prepared=true; export LC_ALL=C "
+           "PATH=/app:/usr/local/bin:/usr/sbin:/usr/bin:/opt/bin; "
+           "export HOME=$(mktemp -d); chmod 777 $HOME; cd $HOME; }")
 RESET = "; ".join([f"rm -rf {UNITS}/lab.service.d", "sysctl -qp /run/defaults",
                    *commands.tracefs("")])
 TOOL_LIMIT = 45  # seconds
@@ -48,15 +50,15 @@ class Room:
             raise Disagreement(f"`{start}` did not start:\n{started.output}")
 
     def run(self, script: str) -> Outcome:
-        order = (f"({PRELUDE}; {script}\n) </dev/null >/tmp/{self.name} 2>&1; status=$?; "
-                 f"cat /tmp/{self.name}; printf '\\n@@left %d\\n' $status")
+        order = f"{PRELUDE}; {{ {script}\n}} </dev/null 2>&1; printf '\\n@@left %d\\n' $?"
         self.shell.run(f"printf '%s\\n' {shlex.quote(order)} 1<>{self.pipe}.in")
         return self.listen()
 
     def listen(self) -> Outcome:
         answer = self.shell.run(f"sed '/^@@left /q' <>{self.pipe}.out").output
         output, _, status = answer.rpartition("\n@@left ")
-        return Outcome(int(status), output)
+        # The shell speaks of each target that was killed.
+        return Outcome(int(status), re.sub(r"(?m)^Killed\n", "", output))
 
     def close(self) -> None:
         self.shell.run(f"echo exit 1<>{self.pipe}.in; wait $launcher_{self.name}; "
@@ -106,8 +108,8 @@ class Stage:
         """Its PID as the profiler's user would learn it: the host's, unless they share another."""
         user = commands.become(setting.target_user, []) if setting.target_user else []
         program = "python3 $(command -v hot.py)" if oracle.program == "py-spy" else "target stay"
-        started = self.rooms[0].run(f"rm -f pid; {' '.join(user)} env {program} >pid 2>&1 & "
-                                    "until [ -s pid ]; do sleep 0.05; done; cat pid")
+        started = self.rooms[0].run(f": >pid; {' '.join(user)} {program} >pid 2>&1 & "
+                                    "until read -r own <pid; do sleep 0.05; done; echo $own")
         pid = started.output.strip()
         if not pid.isdigit():
             raise Disagreement(f"the target did not start: {pid}")
@@ -125,7 +127,7 @@ class Stage:
         self.pid = self.start_target(setting, oracle)
         outcome = self.rooms[-1].run(f"pid={self.pid}; {script}")
         if self.shell.run("pkill -9 -f 'target stay|hot.py'").status != 0:
-            self.rooms[0].run("kill -9 $(cat pid)")  # gVisor's processes are not the guest's.
+            self.rooms[0].run("kill -9 $own")  # gVisor's processes are not the guest's.
         return outcome
 
     def ask(self, setting: Setting, oracle: Oracle, question: str) -> tuple[int, Json]:
@@ -139,6 +141,7 @@ class Stage:
     def observe(self, setting: Setting, oracle: Oracle) -> Reality:
         if (setting, oracle) not in self.realities:
             script = oracle.script(f"timeout -s KILL {TOOL_LIMIT} {setting.wrapper}", "$HOME/perf.*")
+            script = f"{{ {script}; }} >output 2>&1; cat output"  # perf would record into a pipe.
             for _ in range(RECORDINGS):
                 output = self.run(setting, oracle, script).output
                 if oracle.gave_data(output) or not oracle.may_have_missed(output):
