@@ -80,7 +80,10 @@ static void derive_perf_events(struct facts *facts)
                           : truth_not(derive_version_before(facts, "os.release", "6.15"));
     derive_truth(facts, "perf.reaches_any_target", truth_and(truth_not(plain), maps));
 
-    bool split = kernel_may_have_perfmon(facts);
+    /* Docker 20.10 does not take the names of the two that were split from CAP_SYS_ADMIN. */
+    bool old_docker = facts_is(facts, "container.runtime", "docker") == TRUTH_YES &&
+                      facts_is(facts, "seccomp.pkey_free", "eperm") == TRUTH_YES;
+    bool split = kernel_may_have_perfmon(facts) && !old_docker;
     bool suffices = split && (all != TRUTH_YES || kernel_opens_to_perfmon(facts) == TRUTH_YES);
     derive_string(facts, "perf.capability", suffices ? "PERFMON" : "SYS_ADMIN");
     derive_string(facts, "bpf.capability", split ? "BPF" : "SYS_ADMIN");

@@ -24,14 +24,15 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--scenes", default="", metavar="REGEX",
                         help="only the scenes whose text, guest first, matches")
     parser.add_argument("--save", action="store_true",
-                        help="if all passes, rewrite these guests' cases in test/cli/samples")
+                        help="rewrite the cases of each guest and file that passes whole")
     parser.add_argument("--build", type=Path, default=Path("build"), help="make's BUILD folder")
     parser.add_argument("--cache", type=Path, default=Path("build/lab"), help="for the images")
     parser.add_argument("--jobs", type=int, default=2, help="guests to run at a time")
     return parser.parse_args()
 
 
-def play_run(lab: Lab, run: list[Scene], results: list[Result]) -> Iterator[Check]:
+def play_run(lab: Lab, run: list[Scene], results: list[Result], saves: bool) -> Iterator[Check]:
+    passed = []
     with lab.boot(run[0].guest) as shell:
         stage = Stage(shell)
         for _, alike in groupby(run, key=lambda scene: scene.setting):
@@ -39,6 +40,9 @@ def play_run(lab: Lab, run: list[Scene], results: list[Result]) -> Iterator[Chec
                 play.cure(stage, result)
                 results.append(result)
                 yield Check(f"{result.scene}  ({result.ending})", result.failure)
+                passed += [] if result.failure else [result]
+    if saves and [result.scene for result in passed] in split(settings.load()):
+        cases.save(passed)
 
 
 def split(scenes: list[Scene]) -> list[list[Scene]]:
@@ -63,15 +67,14 @@ def main() -> int:
     if not scenes:
         raise SystemExit(f"lab: no scene matches {arguments.scenes}")
     results: list[Result] = []
-    jobs: list[tuple[str, Job]] = [(run[0].guest, partial(play_run, lab, run, results))
-                                   for run in split(scenes)]
+    jobs: list[tuple[str, Job]] = [
+        (run[0].guest, partial(play_run, lab, run, results, arguments.save))
+        for run in split(scenes)]
     with ThreadPoolExecutor(arguments.jobs) as pool:
         checks = [check for done in pool.map(lambda job: run_job(*job), jobs) for check in done]
     print_figures(results, time.monotonic() - start)
     failed = sum(bool(check.failure or check.skipped) for check in checks)
     print(f"{len(checks) - failed} passed, {failed} failed or could not be played")
-    if arguments.save and not failed:
-        cases.save(results)
     return 1 if failed else 0
 
 

@@ -70,6 +70,40 @@ START_TEST(security_modules)
 }
 END_TEST
 
+START_TEST(a_child_is_traced_only_under_a_policy)
+{
+    fake_linux.trials[TRIAL_TRACE_CHILD] = EACCES;
+    FACT("trial.trace_child", "?");
+    fake_linux_file("/proc/self/attr/current", "ours (enforce)\n");
+    FACT("trial.trace_child", "'EACCES'");
+}
+END_TEST
+
+START_TEST(an_old_filter_of_docker_wants_sys_admin)
+{
+    fake_linux_status("self", 0, "Seccomp:\t2\nCapBnd:\t1\n");
+    fake_linux_variable("container", "docker");
+    fake_linux.trials[TRIAL_FILTER_PKEY] = EPERM;
+    FACT("seccomp.pkey_free", "?");
+    FACT("container.capabilities", "['CAP_CHOWN']");
+    fake_linux.trials[TRIAL_FILTER_PERF] = EPERM;
+    FACT("perf.capability", "'SYS_ADMIN'");
+    fake_linux.trials[TRIAL_FILTER_PKEY] = EINVAL;
+    FACT("seccomp.wants_admin", "false");
+}
+END_TEST
+
+START_TEST(perf_can_be_told_where_nspawn_has_put_sysfs)
+{
+    fake_linux_variable("container", "systemd-nspawn");
+    fake_linux_file("/sys", "")->device = 30;
+    fake_linux_file("/sys/devices", "")->device = 37;
+    FACT("container.hides_sysfs", "true");
+    fake_linux_variable("SYSFS_PATH", "/sys");
+    FACT("container.hides_sysfs", "false");
+}
+END_TEST
+
 START_TEST(only_a_clouds_asset_tag_is_kept)
 {
     fake_linux_file(DMI "sys_vendor", "Microsoft Corporation\n");
@@ -339,6 +373,9 @@ SUITE("probe/linux_machine")
     tcase_add_test(tests, a_pod_on_ec2_is_both);
     tcase_add_test(tests, docker_on_wsl2_is_both);
     tcase_add_test(tests, a_baked_in_dockerenv_is_no_container);
+    tcase_add_test(tests, a_child_is_traced_only_under_a_policy);
+    tcase_add_test(tests, an_old_filter_of_docker_wants_sys_admin);
+    tcase_add_test(tests, perf_can_be_told_where_nspawn_has_put_sysfs);
     tcase_add_test(tests, docker_on_a_plain_disk_shows_by_its_hostname_file);
     tcase_add_test(tests, other_sandboxes);
     tcase_add_test(tests, xen_and_the_device_tree);

@@ -35,6 +35,19 @@ static const struct {
     {"/usr/bin/javac-helper", "/lib/libc.so.6", "'native'", "?"},
 };
 
+START_TEST(only_a_runtimes_own_profile_is_compared)
+{
+    start_target("/app/server", "/lib/libc.so.6");
+    fake_linux_file("/proc/self/attr/current", "ours (enforce)\n");
+    fake_linux_file("/proc/42/attr/current", "unconfined\n");
+    FACT("target.outside_profile", "?");
+    fake_linux_file("/proc/self/attr/current", "docker-default (enforce)\n");
+    FACT("target.outside_profile", "true");
+    fake_linux_file("/proc/42/attr/current", "docker-default (enforce)\n");
+    FACT("target.outside_profile", "false");
+}
+END_TEST
+
 START_TEST(runtimes_are_recognised)
 {
     start_target(runtimes[_i].executable, runtimes[_i].library);
@@ -174,6 +187,7 @@ END_TEST
 
 SUITE("probe/linux_target")
 {
+    tcase_add_test(tests, only_a_runtimes_own_profile_is_compared);
     tcase_add_loop_test(tests, runtimes_are_recognised, 0, ARRAY_LEN(runtimes));
     tcase_add_test(tests, old_dotnet_ignores_the_new_prefix);
     tcase_add_test(tests, a_switch_counts_only_for_its_runtime_and_in_its_place);

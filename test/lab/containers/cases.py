@@ -39,12 +39,10 @@ def case_of(result: Result, said: Said, usual: Json) -> Json:
 
 
 def save(results: list[Result]) -> None:
-    """A file for each guest: its usual facts, and then a case on each line."""
+    """Those of one guest and one file of scenes: the usual facts, and then a case on each line."""
+    usual = usual_facts([facts_of(result.said[0]) for result in results])
+    lines = [usual, *(case_of(result, result.said[0], usual) for result in results)]
+    scene = results[0].scene
     FOLDER.mkdir(exist_ok=True)
-    for guest in {result.scene.guest for result in results}:
-        own = sorted((result for result in results if result.scene.guest == guest),
-                     key=lambda result: (result.scene.text, result.scene.tool))
-        usual = usual_facts([facts_of(result.said[0]) for result in own])
-        lines = [usual, *(case_of(result, result.said[0], usual) for result in own)]
-        (FOLDER / f"{guest}.jsonl").write_text(
-            "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines))
+    (FOLDER / f"{scene.guest}-{scene.file}.jsonl").write_text(
+        "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines))

@@ -1,11 +1,12 @@
 """Plays one scene: names the runtime, predicts, runs the tool, follows the answer, runs it again."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from checks.play import collapse
 from containers import answers
 from containers.settings import RUNTIMES, Scene, Setting
-from containers.stage import Stage, without_pid
+from containers.stage import NotStarted, Stage, without_pid
 from situations.staged import Disagreement, Json
 
 
@@ -45,7 +46,7 @@ def questions(scene: Scene) -> list[str]:
     """As typed, and by the mode's name where it has one."""
     oracle = scene.oracle
     pid = "--pid $pid " if "$pid" in oracle.command else ""
-    typed, named = f"-- {oracle.command}", f"{pid}{oracle.option} {oracle.subject}"
+    typed, named = f"-- {oracle.command}", pid + oracle.question.strip()
     return {"--": [typed], "--need": [named], "--tool": [typed, named]}[oracle.option]
 
 
@@ -91,8 +92,9 @@ def check_answer(stage: Stage, scene: Scene, said: Said) -> str:
         return "cured by another command"
     check_prediction(stage, scene, fixed, predict(stage, scene, fixed, said.question))
     for how, setting in answers.narrower(scene.setting, fixed):
-        if stage.observe(setting, oracle).works:
-            raise Fault("fix too wide", f"it also works {how}: {told}")
+        with suppress(NotStarted):
+            if stage.observe(setting, oracle).works:
+                raise Fault("fix too wide", f"it also works {how}: {told}")
     if any("--privileged" in line for line in lines):
         raise Fault("fix too wide", told)
     return "cured by the answer"

@@ -26,6 +26,10 @@ RESET = "; ".join([f"rm -rf {UNITS}/lab.service.d", "sysctl -qp /run/defaults",
 TOOL_LIMIT = 45  # seconds
 
 
+class NotStarted(Disagreement):
+    """The runtime refused the options."""
+
+
 def without_pid(text: str, pid: object) -> str:
     """Each run has a target of its own."""
     return re.sub(rf"(?<=[ /]){pid}\b", "$pid", text) if pid else text
@@ -47,7 +51,7 @@ class Room:
                   f"<>{self.pipe}.in 1<>{self.pipe}.out 2>&1 & launcher_{name}=$!")
         started = self.listen()
         if started.status != 0:
-            raise Disagreement(f"`{start}` did not start:\n{started.output}")
+            raise NotStarted(f"`{start}` did not start:\n{started.output}")
 
     def run(self, script: str) -> Outcome:
         order = f"{PRELUDE}; {{ {script}\n}} </dev/null 2>&1; printf '\\n@@left %d\\n' $?"
