@@ -85,7 +85,8 @@ static void add_of_subjects(struct buffer *out, const struct report *report)
     add_subjects(out, report, "It cannot be told whether you can use ", unknown, ".");
     if (answer->step_count || subjects_any(&working) || subjects_any(&unknown)) {
         add_subjects(out, report,
-                     answer->step_count && !answer->how ? "No setting here gives you " : "You cannot use ",
+                     answer->step_count && !answer->how ? "No setting here gives you "
+                                                        : "You cannot use ",
                      answer->stuck, ".");
     }
     JSON_EACH(tool, facts_get(report->derived, "tools.missing")) {

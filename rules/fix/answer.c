@@ -64,11 +64,10 @@ static void take_launch(struct report *report, struct answer *answer)
     answer->how = pool_printf(&report->pool, "%s%s", first, launch_lead_in(report->derived));
     struct names lines = launch_lines(&report->pool, report->derived, needs);
     for (size_t i = 0; i < lines.count; i++) {
-        add_step(answer,
-                 (struct fix){.where = "container",
-                              .command = lines.items[i],
-                              .launch = needs,
-                              .facts = report->derived});
+        add_step(answer, (struct fix){.where = "container",
+                                      .command = lines.items[i],
+                                      .launch = needs,
+                                      .facts = report->derived});
     }
 }
 
@@ -77,9 +76,10 @@ static void take_wrapper(struct report *report, struct answer *answer)
     for (size_t i = 0; i < answer->plan->step_count; i++) {
         if (answer->plan->steps[i].fix.wraps) {
             add_step(answer, answer->plan->steps[i].fix);
-            answer->how = answer->how ? pool_printf(&report->pool, "%s. The last line is for inside it",
-                                                    answer->how)
-                                      : NULL;
+            answer->how =
+                answer->how
+                    ? pool_printf(&report->pool, "%s. The last line is for inside it", answer->how)
+                    : NULL;
         }
     }
 }

@@ -21,12 +21,12 @@ static const struct launcher {
     const char *name;
     enum style style;
     const char *start, *end;
-    const char *capability, *call; /* before the name; without `call`, capabilities open the filter */
+    const char *capability,
+        *call; /* before the name; without `call`, capabilities open the filter */
     const char *spellings[SWITCH_COUNT];
     const char *usual; /* capabilities that it lacks only by an option, which no other overrides */
 } launchers[] = {
-    {"kubernetes",
-     AS_POD,
+    {"kubernetes", AS_POD,
      .spellings = {"runAsUser: 0", "appArmorProfile: {type: \"Unconfined\"}",
                    "seccompProfile: {type: \"Unconfined\"}", "", ""}},
     {"podman", AS_OPTIONS, "podman run", "IMAGE", "--cap-add ", .spellings = {ENGINE_SWITCHES, ""}},
@@ -303,6 +303,10 @@ void launch_foresee(const struct facts *facts, const char *needs, cJSON *setting
         put(settings, "user.uid", cJSON_CreateNumber(0));
         put(settings, "user.capabilities",
             roots ? cJSON_Duplicate(roots, true) : cJSON_CreateArray());
+    }
+    if (*switch_of(&wanted, "rootful")) { /* Only root's Podman can apply its AppArmor profile. */
+        put(settings, "user.apparmor_confined",
+            cJSON_CreateBool(!*switch_of(&wanted, "no-apparmor")));
     }
     bool gains = !is_user || *switch_of(&wanted, "root") || launcher->style == AS_UNIT;
     for (size_t i = 0; gains && i < wanted.capabilities.count; i++) {

@@ -81,6 +81,8 @@ static struct question random_question(void)
 
 static struct facts *copy_without(const struct facts *facts, size_t forgotten, size_t one_in)
 {
+    /* The first release's reports lack these, and must not turn unknown for it. */
+    static const char *const newer[] = {"container.hides_sysfs", "target.outside_profile"};
     struct facts *copy = facts_new(NULL);
     for (size_t i = 0; i < facts_count(facts); i++) {
         const struct fact *fact = facts_at(facts, i);
@@ -88,7 +90,8 @@ static struct facts *copy_without(const struct facts *facts, size_t forgotten, s
          * Without a trial the kernel's rules decide, and without a version a tool is a current
          * one. Leaving those out asks another question; it does not forget an answer.
          */
-        bool stays = text_starts(fact->name, "trial.") || text_ends(fact->name, "_version") ||
+        bool stays = text_index(fact->name, newer, ARRAY_LEN(newer)) >= 0 ||
+                     text_starts(fact->name, "trial.") || text_ends(fact->name, "_version") ||
                      text_ends(fact->name, ".version") ||
                      (text_starts(fact->name, "tool.") && text_ends(fact->name, ".capabilities"));
         if (fact->value && (stays || (i != forgotten && (!one_in || random_below(one_in))))) {

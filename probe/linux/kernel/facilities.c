@@ -138,6 +138,12 @@ static void store_pcm_switch(struct survey *survey)
                    text_equal(switches_inherited(survey, "PCM_NO_MSR"), "1"));
 }
 
+static void store_user_headers(struct survey *survey)
+{
+    facts_set_bool(survey->facts, "os.user_headers",
+                   files_exists(survey->host, "/usr/include/linux/types.h"));
+}
+
 static void store_preload(struct survey *survey)
 {
     const char *libraries = switches_inherited(survey, "LD_PRELOAD");
@@ -155,6 +161,7 @@ void survey_facilities(struct survey *survey)
         {"msr", store_msr},
         {"likwid-daemon", store_likwid_daemon},
         {"kernel-headers", store_headers},
+        {"user-headers", store_user_headers},
         {"kprobe-blacklist", store_kprobe_blacklist},
         {"kernel-btf", store_btf},
         {"pid-namespace", store_pid_namespace},

@@ -14,6 +14,12 @@ static void store_user_namespace(struct survey *survey)
 {
     char link[64];
     const struct host *host = survey->host;
+    /* gVisor numbers its namespaces in its own way. Only the first maps every id. */
+    if (facts_has(survey->facts, "container.marks", "gvisor") == TRUTH_YES &&
+        files_read(host, "/proc/self/uid_map", link, sizeof(link)) == 0) {
+        facts_set_bool(survey->facts, "user.in_user_namespace", !text_ends(link, " 4294967295"));
+        return;
+    }
     int error = host->read_link(host->context, "/proc/self/ns/user", link, sizeof(link));
     if (error == 0) {
         facts_set_bool(survey->facts, "user.in_user_namespace",

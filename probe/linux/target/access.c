@@ -61,8 +61,11 @@ static int store_namespace(const struct process *process, const char *link, cons
     char theirs[64];
     int error =
         host->read_link(host->context, process_path(process, link, path), theirs, sizeof(theirs));
-    if (error == 0 && host->read_link(host->context, files_path(path, "/proc/self/%s", link), ours,
-                                      sizeof(ours)) == 0) {
+    if (facts_has(process->survey->facts, "container.marks", "gvisor") == TRUTH_YES) {
+        facts_set_unknown(process->survey->facts, fact,
+                          "gVisor's numbers may differ in one namespace");
+    } else if (error == 0 && host->read_link(host->context, files_path(path, "/proc/self/%s", link),
+                                             ours, sizeof(ours)) == 0) {
         facts_set_bool(process->survey->facts, fact, text_equal(ours, theirs));
     } else {
         facts_set_unknown(process->survey->facts, fact, "not readable: %s", strerror(error));

@@ -150,6 +150,8 @@ class Stage:
                 output = self.run(setting, oracle, script).output
                 if oracle.gave_data(output) or not oracle.may_have_missed(output):
                     break
+            if "sched:" in oracle.command and oracle.program == "perf":
+                self.standing = None  # It may have mounted tracefs, which the next tool must not find.
             self.realities[setting, oracle] = Reality(oracle.gave_data(output),
                                                       without_pid(output, self.pid))
         return self.realities[setting, oracle]

@@ -69,6 +69,8 @@ configure_podman() {
         'events_logger = "none"' >/etc/containers/containers.conf
     printf '%s\n' '[storage]' 'driver = "overlay"' 'runroot = "/run/containers/storage"' \
         'graphroot = "/var/lib/containers/storage"' >/etc/containers/storage.conf
+    as-alice sh -c 'mkdir -p ~/.config/containers &&
+        printf "[storage]\ndriver = \"overlay\"\n" >~/.config/containers/storage.conf'
 }
 
 [ -e $image ] || (make_image)
