@@ -26,6 +26,23 @@ static bool stops(const struct facts *facts, const char *call)
     return facts_string(facts, call) && facts_is(facts, call, "allow") == TRUTH_NO;
 }
 
+/* What no default filter does. Facts without the trial that dates it say too little for some. */
+static bool has_own_profile(const struct facts *facts, bool is_podmans)
+{
+    bool perf = stops(facts, "seccomp.perf_event_open");
+    bool bpf = stops(facts, "seccomp.bpf");
+    if (is_given(facts, "CAP_SYS_ADMIN")) {
+        return bpf || (perf && (is_given(facts, "CAP_PERFMON") || !is_podmans)) ||
+               (stops(facts, "seccomp.ptrace") && is_given(facts, "CAP_SYS_PTRACE"));
+    }
+    if (facts_is(facts, "seccomp.pkey_free", "allow") != TRUTH_YES) {
+        return false;
+    }
+    return (facts_is(facts, "seccomp.bpf", "allow") == TRUTH_YES && !is_given(facts, "CAP_BPF")) ||
+           (stops(facts, "seccomp.ptrace") &&
+            derive_version_before(facts, "os.release", "4.8") == TRUTH_NO);
+}
+
 /* These runtimes choose their default filter by the container's capabilities. */
 static void derive_filter(struct facts *facts)
 {
@@ -34,15 +51,10 @@ static void derive_filter(struct facts *facts)
         return;
     }
     bool is_podmans = facts_has(facts, "container.marks", "podman") == TRUTH_YES;
-    bool perf = stops(facts, "seccomp.perf_event_open");
-    bool bpf = stops(facts, "seccomp.bpf");
-    bool perfmon = is_given(facts, "CAP_PERFMON");
-    bool own = (is_given(facts, "CAP_SYS_ADMIN") && (bpf || (perf && (perfmon || !is_podmans)))) ||
-               (stops(facts, "seccomp.ptrace") &&
-                facts_is(facts, "seccomp.pkey_free", "allow") == TRUTH_YES &&
-                derive_version_before(facts, "os.release", "4.8") == TRUTH_NO);
-    bool old = facts_is(facts, "seccomp.pkey_free", "eperm") == TRUTH_YES || (perf && perfmon) ||
-               (bpf && is_given(facts, "CAP_BPF"));
+    bool own = has_own_profile(facts, is_podmans);
+    bool old = facts_is(facts, "seccomp.pkey_free", "eperm") == TRUTH_YES ||
+               (stops(facts, "seccomp.perf_event_open") && is_given(facts, "CAP_PERFMON")) ||
+               (stops(facts, "seccomp.bpf") && is_given(facts, "CAP_BPF"));
     derive_truth(facts, "seccomp.own_profile", truth_of(own));
     derive_truth(facts, "seccomp.wants_admin", truth_of(own || (old && !is_podmans)));
 }

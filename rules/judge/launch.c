@@ -140,29 +140,26 @@ static enum truth is_within_reach(const struct facts *facts, const char *capabil
 }
 
 /* CAP_SYS_ADMIN does what these two do, but for the filters that Podman and CRI-O share. */
-static bool is_covered(const struct facts *facts, const struct wanted *wanted, const char *name)
+static bool is_within_admin(const struct facts *facts, const char *name)
 {
     bool filter_wants_both = facts_is(facts, "container.runtime", "podman") == TRUTH_YES ||
                              facts_has(facts, "container.marks", "podman") == TRUTH_YES;
-    return lists(&wanted->capabilities, "SYS_ADMIN") &&
-           (text_equal(name, "BPF") || (text_equal(name, "PERFMON") && !filter_wants_both));
+    return text_equal(name, "BPF") || (text_equal(name, "PERFMON") && !filter_wants_both);
 }
 
 static void drop_needless(const struct facts *facts, enum style style, struct wanted *wanted)
 {
-    const char *kept[64];
-    size_t count = 0;
-    for (size_t i = 0; i < wanted->capabilities.count && count < ARRAY_LEN(kept); i++) {
-        const char *name = wanted->capabilities.items[i];
-        if (!is_covered(facts, wanted, name) &&
+    struct names *capabilities = &wanted->capabilities;
+    bool has_admin = lists(capabilities, "SYS_ADMIN");
+    size_t kept = 0;
+    for (size_t i = 0; i < capabilities->count; i++) {
+        const char *name = capabilities->items[i];
+        if (!(has_admin && is_within_admin(facts, name)) &&
             (style == AS_UNIT || is_within_reach(facts, name) != TRUTH_YES)) {
-            kept[count++] = name;
+            capabilities->items[kept++] = name;
         }
     }
-    for (size_t i = 0; i < count; i++) {
-        wanted->capabilities.items[i] = kept[i];
-    }
-    wanted->capabilities.count = count;
+    capabilities->count = kept;
     *switch_of(wanted, "root") &= facts_above(facts, "user.uid", 0) == TRUTH_YES;
     *switch_of(wanted, "tracefs:ro") &= !*switch_of(wanted, "tracefs:rw");
 }
@@ -291,6 +288,15 @@ static void put(cJSON *settings, const char *fact, cJSON *value)
     cJSON_AddItemToObject(settings, fact, alloc_checked(value));
 }
 
+/* A target in this container starts again as root too. One elsewhere keeps its user. */
+static void foresee_owner(const struct facts *facts, cJSON *settings)
+{
+    if (facts_true(facts, "target.same_user") == TRUTH_YES &&
+        facts_true(facts, "target.same_mount_namespace") == TRUTH_NO) {
+        put(settings, "target.same_user", cJSON_CreateFalse());
+    }
+}
+
 /* A container's capabilities are root's alone. A service's user gets them too. */
 void launch_foresee(const struct facts *facts, const char *needs, cJSON *settings, cJSON *granted)
 {
@@ -303,6 +309,7 @@ void launch_foresee(const struct facts *facts, const char *needs, cJSON *setting
         put(settings, "user.uid", cJSON_CreateNumber(0));
         put(settings, "user.capabilities",
             roots ? cJSON_Duplicate(roots, true) : cJSON_CreateArray());
+        foresee_owner(facts, settings);
     }
     if (*switch_of(&wanted, "rootful")) { /* Only root's Podman can apply its AppArmor profile. */
         put(settings, "user.apparmor_confined",

@@ -86,7 +86,7 @@ START_TEST(an_old_filter_of_docker_wants_sys_admin)
     fake_linux.trials[TRIAL_FILTER_PKEY] = EPERM;
     FACT("seccomp.pkey_free", "?");
     FACT("container.capabilities", "['CAP_CHOWN']");
-    fake_linux.trials[TRIAL_FILTER_PERF] = EPERM;
+    fake_linux.trials[TRIAL_FILTER_PERF] = fake_linux.trials[TRIAL_FILTER_BPF] = EPERM;
     FACT("perf.capability", "'SYS_ADMIN'");
     fake_linux.trials[TRIAL_FILTER_PKEY] = EINVAL;
     FACT("seccomp.wants_admin", "false");

@@ -28,7 +28,8 @@ def usual_facts(everything: list[Json]) -> Json:
 
 def case_of(result: Result, said: Said, usual: Json) -> Json:
     facts = facts_of(said)
-    question = said.question.replace("--pid $pid ", "").replace("$pid", str(facts.get("target.pid")))
+    pid = str(facts.get("target.pid"))
+    question = said.question.replace("--pid $pid ", "").replace("$pid", pid)
     return {"scene": f"{result.scene.tool} {result.scene.text}", "ask": shlex.split(question),
             "runtime": said.report["derived"]["container.runtime"], "works": said.works,
             "message": said.verdict.get("message"),

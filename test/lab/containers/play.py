@@ -1,4 +1,4 @@
-"""Plays one scene: names the runtime, predicts, runs the tool, follows the answer, runs it again."""
+"""Plays one scene: predicts, runs the tool, follows the answer, and runs the tool again."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field

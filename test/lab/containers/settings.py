@@ -15,8 +15,7 @@ ATTACH = ["perf-record-attach", "strace-attach", "gdb-attach", "py-spy-attach"]
 BPF = ["bpftrace", "bpftrace-tracepoint"]
 GROUPS = {"perf": PERF, "attach": ATTACH, "bpf": BPF, "run": ["strace-run", "gdb-run"],
           "all": PERF + ATTACH + BPF}
-SYSCTLS = {"paranoid": "kernel.perf_event_paranoid", "yama": "kernel.yama.ptrace_scope",
-           "kptr": "kernel.kptr_restrict"}
+SYSCTLS = {"paranoid": "kernel.perf_event_paranoid", "yama": "kernel.yama.ptrace_scope"}
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,6 @@ class Scene:
 def parse_setting(words: dict[str, str], launch: list[str]) -> Setting:
     on_host = [f"sysctl -w {key}={words.pop(word)}" for word, key in SYSCTLS.items()
                if word in words]
-    on_host += [words.pop("first")] if "first" in words else []
     elsewhere = words.pop("target").split() if "target" in words else None
     return Setting(Place(launch[0], tuple(launch[1:])), tuple(on_host),
                    Place(elsewhere[0], tuple(elsewhere[1:])) if elsewhere else None,

@@ -144,14 +144,14 @@ class Stage:
 
     def observe(self, setting: Setting, oracle: Oracle) -> Reality:
         if (setting, oracle) not in self.realities:
-            script = oracle.script(f"timeout -s KILL {TOOL_LIMIT} {setting.wrapper}", "$HOME/perf.*")
+            script = oracle.script(f"timeout -s KILL {TOOL_LIMIT} {setting.wrapper}", "perf.*")
             script = f"{{ {script}; }} >output 2>&1; cat output"  # perf would record into a pipe.
             for _ in range(RECORDINGS):
                 output = self.run(setting, oracle, script).output
                 if oracle.gave_data(output) or not oracle.may_have_missed(output):
                     break
             if "sched:" in oracle.command and oracle.program == "perf":
-                self.standing = None  # It may have mounted tracefs, which the next tool must not find.
+                self.standing = None  # The next tool must not find the tracefs that it mounted.
             self.realities[setting, oracle] = Reality(oracle.gave_data(output),
                                                       without_pid(output, self.pid))
         return self.realities[setting, oracle]

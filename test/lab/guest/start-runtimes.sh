@@ -73,7 +73,15 @@ configure_podman() {
         printf "[storage]\ndriver = \"overlay\"\n" >~/.config/containers/storage.conf'
 }
 
+# write_filter NAME CALLS: a seccomp profile that refuses only those.
+write_filter() {
+    printf '{"defaultAction": "SCMP_ACT_ALLOW", "syscalls": [{"names": [%s], "action": "%s"}]}' \
+        "$2" SCMP_ACT_ERRNO >"/run/$1.json"
+}
+
 [ -e $image ] || (make_image)
+write_filter no-perf '"perf_event_open"'
+write_filter no-tracing '"perf_event_open", "ptrace"'
 for runtime; do
     case $runtime in
     docker) start_docker ;;
