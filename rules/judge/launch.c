@@ -291,8 +291,12 @@ static void put(cJSON *settings, const char *fact, cJSON *value)
 /* A target in this container starts again as root too. One elsewhere keeps its user. */
 static void foresee_owner(const struct facts *facts, cJSON *settings)
 {
-    if (facts_true(facts, "target.same_user") == TRUTH_YES &&
-        facts_true(facts, "target.same_mount_namespace") == TRUTH_NO) {
+    if (facts_above(facts, "target.uid", 0) == TRUTH_NO &&
+        facts_above(facts, "target.gid", 0) == TRUTH_NO &&
+        facts_true(facts, "target.one_owner") == TRUTH_YES) {
+        put(settings, "target.same_user", cJSON_CreateTrue());
+    } else if (facts_true(facts, "target.same_user") == TRUTH_YES &&
+               facts_true(facts, "target.same_mount_namespace") == TRUTH_NO) {
         put(settings, "target.same_user", cJSON_CreateFalse());
     }
 }
