@@ -22,7 +22,7 @@ from lab import run_job
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scenes", default="", metavar="REGEX",
-                        help="only the scenes whose text, guest first, matches")
+                        help="only the scenes whose text, guest first and file last, matches")
     parser.add_argument("--save", action="store_true",
                         help="rewrite the cases of each guest and file that passes whole")
     parser.add_argument("--build", type=Path, default=Path("build"), help="make's BUILD folder")
@@ -63,7 +63,8 @@ def print_figures(results: list[Result], seconds: float) -> None:
 def main() -> int:
     arguments, start = parse_arguments(), time.monotonic()
     lab = Lab(arguments.build.resolve(), arguments.cache.resolve(), ["x86_64"])
-    scenes = [scene for scene in settings.load() if re.search(arguments.scenes, str(scene))]
+    scenes = [scene for scene in settings.load()
+              if re.search(arguments.scenes, f"{scene}  ({scene.file})")]
     if not scenes:
         raise SystemExit(f"lab: no scene matches {arguments.scenes}")
     results: list[Result] = []

@@ -95,6 +95,8 @@ def narrower(before: Setting, after: Setting) -> Iterator[tuple[str, Setting]]:
         words = (*before.place.options, *(word for option in options for word in option))
         return replace(after, place=replace(after.place, options=words))
 
+    if "--privileged" in before.place.options and after.place.runtime != before.place.runtime:
+        return  # As root's it could take all that the answer adds.
     added = each_option(after.place.options[len(before.place.options):])
     has_admin = any("SYS_ADMIN" in word for word in after.place.options)
     for option in added:
