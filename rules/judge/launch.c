@@ -150,7 +150,8 @@ static bool is_within_admin(const struct facts *facts, const char *name)
 static void drop_needless(const struct facts *facts, enum style style, struct wanted *wanted)
 {
     struct names *capabilities = &wanted->capabilities;
-    bool has_admin = lists(capabilities, "SYS_ADMIN");
+    bool has_admin = lists(capabilities, "SYS_ADMIN") ||
+                     (style != AS_UNIT && is_within_reach(facts, "SYS_ADMIN") == TRUTH_YES);
     size_t kept = 0;
     for (size_t i = 0; i < capabilities->count; i++) {
         const char *name = capabilities->items[i];

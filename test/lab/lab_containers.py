@@ -24,7 +24,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--scenes", default="", metavar="REGEX",
                         help="only the scenes whose text, guest first and file last, matches")
     parser.add_argument("--save", action="store_true",
-                        help="rewrite the cases of each guest and file that passes whole")
+                        help="keep each play that passes as a case for test/cli")
     parser.add_argument("--build", type=Path, default=Path("build"), help="make's BUILD folder")
     parser.add_argument("--cache", type=Path, default=Path("build/lab"), help="for the images")
     parser.add_argument("--jobs", type=int, default=2, help="guests to run at a time")
@@ -41,7 +41,7 @@ def play_run(lab: Lab, run: list[Scene], results: list[Result], saves: bool) -> 
                 results.append(result)
                 yield Check(f"{result.scene}  ({result.ending})", result.failure)
                 passed += [] if result.failure else [result]
-    if saves and [result.scene for result in passed] in split(settings.load()):
+    if saves and passed:
         cases.save(passed)
 
 
