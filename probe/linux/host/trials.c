@@ -5,6 +5,7 @@
 #include <linux/perf_event.h>
 #include <sched.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
@@ -87,6 +88,11 @@ static int map_ring(struct ring *ring)
     int file = real_open_event(&attributes, 0, -1);
     if (file < 0) {
         return HOST_NOT_TRIED;
+    }
+    /* Profilers steer their buffers by ioctl, which SELinux can refuse by itself. */
+    if (outcome(ioctl(file, PERF_EVENT_IOC_DISABLE, 0)) == EACCES) {
+        close(file);
+        return EACCES;
     }
     ring->start = mmap(NULL, ring->size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     int error = ring->start == MAP_FAILED ? errno : 0;

@@ -1,8 +1,9 @@
 """Plays one scene: predicts, runs the tool, follows the answer, and runs the tool again."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from checks.oracles import ORACLES
 from checks.play import collapse
 from containers import answers
 from containers.settings import RUNTIMES, Scene, Setting
@@ -78,6 +79,12 @@ def check_answer(stage: Stage, scene: Scene, said: Said) -> str:
     lines = said.report["answer"]["commands"]
     if scene.by_hand in said.causes and all(" ausearch " in f" {line}" for line in lines):
         return "blocked, and no command can cure it"
+    offers_perf = scene.oracle.program != "perf" and " ".join(lines).startswith("perf record ")
+    if scene.by_hand in said.causes and offers_perf:
+        line = without_pid(lines[0], said.report["facts"].get("target.pid"))
+        offered = replace(ORACLES["perf-record-attach"], command=f"{line} -F 250 -- sleep 0.4")
+        if stage.observe(scene.setting, offered).works:
+            return "cured by another command"
     told = f"{lines}\nasked: {said.question}\nfindings: {said.verdict['findings']}"
     if not lines:
         raise Fault("no command to paste", told)
