@@ -302,7 +302,7 @@ static void foresee_owner(const struct facts *facts, cJSON *settings)
     }
 }
 
-/* A container's capabilities are root's alone. A service's user gets them too. */
+/* A container's capabilities are root's alone. Podman's user gets them too, and a service's. */
 void launch_foresee(const struct facts *facts, const char *needs, cJSON *settings, cJSON *granted)
 {
     struct pool pool = {0};
@@ -320,7 +320,8 @@ void launch_foresee(const struct facts *facts, const char *needs, cJSON *setting
         put(settings, "user.apparmor_confined",
             cJSON_CreateBool(!*switch_of(&wanted, "no-apparmor")));
     }
-    bool gains = !is_user || *switch_of(&wanted, "root") || launcher->style == AS_UNIT;
+    bool gains = !is_user || *switch_of(&wanted, "root") || launcher->style == AS_UNIT ||
+                 text_equal(launcher->name, "podman");
     for (size_t i = 0; gains && i < wanted.capabilities.count; i++) {
         const char *name = pool_printf(&pool, "CAP_%s", wanted.capabilities.items[i]);
         cJSON_AddItemToArray(granted, cJSON_CreateString(name));
