@@ -13,6 +13,7 @@ from pathlib import Path
 
 from checks.audit import CATALOGUE, vouches
 from checks.play import collapse
+from containers import cases
 from harness import Check, Job, Lab, Sighting
 from situations import words
 from situations.staged import Json, Staged
@@ -92,8 +93,11 @@ def play_fixed(lab: Lab) -> Iterator[Check]:
         for check in play_all(lab, guest, fixed_plays()):
             seen.update(check.seen)
             yield check
+    in_containers = {case["message"] for path in cases.FOLDER.glob("*.jsonl")
+                     for case in cases.read(path)}
     unseen = [f"{message['rules']}: {message['text']}" for message in claims()
-              if not any(vouches(sighting, message) for sighting in seen)]
+              if message["text"] not in in_containers
+              and not any(vouches(sighting, message) for sighting in seen)]
     yield Check("every message that is claimed for a command was seen", "\n".join(unseen))
 
 
